@@ -1,0 +1,81 @@
+"""Results for people on a terminal, and JSON for programs."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from paddle_senti.console import console, say
+from paddle_senti.inference.writers import to_json
+from paddle_senti.tasks.base import Metrics, Record
+
+_COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def show_records(chunks: Iterable[list[Record]]) -> None:
+    screen = Console(highlight=False) if sys.stdout.isatty() else None
+    for records in chunks:
+        if screen:
+            screen.print(Text("\n").join(map(_line, records)))
+        else:
+            sys.stdout.write("".join(to_json(record) + "\n" for record in records))
+            sys.stdout.flush()
+
+
+def show_metrics(metrics: Metrics) -> None:
+    if sys.stdout.isatty():
+        _summarise(metrics)
+    print(json.dumps(metrics, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
+
+
+def show_run(run: Metrics) -> None:
+    if not run["test"]:
+        say("No texts were held out for testing, so there is no score.")
+        return
+    _summarise(run["test"])
+    if "std" in run:
+        say(
+            f"Means of {len(run['runs'])} seeds; accuracy has a standard deviation of {run['std']['test']['accuracy']:.2%}."
+        )
+
+
+def _line(record: Record) -> Text:
+    if record["label"] is None:
+        return Text("(blank)", "dim")
+    label, note = record["label"], "" if record["known_words"] else "  (no word of this is known to the model)"
+    verdict = f"{_printable(label):<9} {record['probabilities'][label]:>4.0%}  "
+    return Text.assemble(
+        (verdict, f"bold {_COLOURS.get(label.lower(), 'cyan')}"), _printable(record["text"]), (note, "dim")
+    )
+
+
+def _summarise(metrics: Metrics) -> None:
+    say(
+        f"\nOn {metrics['examples']:,} held-out texts: accuracy {metrics['accuracy']:.1%} (always the commonest label: "
+        f"{metrics['majority_baseline']:.1%}), macro-F1 {metrics['macro_f1']:.1%}, "
+        f"calibration error {metrics['calibration_error']:.3f}"
+    )
+    labels = list(metrics["per_class"])
+    table = Table("true label", box=box.SIMPLE_HEAD)
+    for title in ("precision", "recall", *(f"called {_printable(label)}" for label in labels)):
+        table.add_column(title, justify="right")
+    for label, scores in metrics["per_class"].items():
+        called = (f"{count:,.0f}" for count in metrics["confusion_matrix"][label].values())
+        table.add_row(_printable(label), f"{scores['precision']:.1%}", f"{scores['recall']:.1%}", *called)
+    console.print(table, soft_wrap=False)
+    if mistakes := metrics.get("confident_mistakes", [])[:3]:
+        say("The most confident mistakes:")
+    for mistake in mistakes:
+        line = f"  {mistake['label']}, called {mistake['predicted']} ({mistake['probability']:.0%}): {mistake['text']}"
+        console.print(_printable(line), soft_wrap=False, no_wrap=True, overflow="ellipsis")
+
+
+def _printable(text: str) -> str:
+    """A review must not be able to send the terminal commands."""
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,50 @@
+"""Where the command line's texts come from: arguments, a file or standard input."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from paddle_senti.console import say
+from paddle_senti.dataset.tables.columns import TEXT
+from paddle_senti.dataset.tables.formats import open_like
+from paddle_senti.dataset.tables.table import Table, TableSettings
+from paddle_senti.errors import UserError
+from paddle_senti.text.tokenizer import MAX_CHARACTERS
+
+
+def table_to_score(
+    texts: Sequence[str], file: Path | None, settings: TableSettings, trained_on: TableSettings
+) -> tuple[Table, str | None]:
+    """The table and the name of its text column, if one was chosen."""
+    if file:
+        table, settings = open_like(file, settings, trained_on)
+        return table, settings.text_column
+    lines = texts or chain.from_iterable(arriving_lines())
+    return Table(
+        Path("the input"), [TEXT.name], lambda: ((n, [text]) for n, text in enumerate(lines, 1)), plain=True
+    ), None
+
+
+def arriving_lines() -> Iterator[list[str]]:
+    """Standard input's lines as soon as they arrive: one by one from a person, by the thousand from a file."""
+    if sys.stdin.isatty():
+        say("Type a review and press Enter. Ctrl-D ends.")
+    pending = b""
+    while block := sys.stdin.buffer.read1(1 << 20):  # type: ignore[attr-defined]
+        whole, newline, pending = (pending + block).rpartition(b"\n")
+        if len(pending) > 4 * MAX_CHARACTERS:
+            raise UserError(f"A line of standard input is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        if newline:
+            yield _decoded(whole)
+    if pending:
+        yield _decoded(pending)
+
+
+def _decoded(lines: bytes) -> list[str]:
+    try:
+        return [line.removesuffix("\r") for line in lines.decode("utf-8-sig").split("\n")]
+    except UnicodeDecodeError:
+        raise UserError(
+            "Standard input is not UTF-8. Give the file with --input, which reads other encodings."
+        ) from None

@@ -1,0 +1,137 @@
+"""From YAML and `-o` overrides to the typed config."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import yaml
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, ValidationError
+
+from paddle_senti.dataset.catalog import DataSettings
+from paddle_senti.errors import UserError, suggest
+from paddle_senti.features.base import FeatureSettings
+from paddle_senti.models import NETWORKS
+from paddle_senti.models.base import NetworkSettings
+from paddle_senti.runtime import RuntimeSettings
+from paddle_senti.settings import Settings
+
+Overrides = Mapping[str, Any] | Iterable[str] | None
+"""Dotted keys with their values, as a mapping or as `KEY=VALUE` strings."""
+Section = TypeVar("Section", bound=Settings)
+
+DEFAULT = "default"
+_PACKAGE = Path(__file__).parent
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
+
+
+class TrainingSettings(Settings):
+    epochs: PositiveInt = 1
+    """Passes over the training data, at most."""
+    max_steps: PositiveInt | None = None
+    """Ends training sooner on a large file."""
+    batch_size: PositiveInt = 128
+    """Texts a step, over all workers together."""
+    optimizer: Literal["adagrad", "adam"] = "adagrad"
+    """Paddle's, with its default constants."""
+    learning_rate: PositiveFloat = 0.002
+    """At the first step."""
+    decay: Literal["none", "linear"] = "none"
+    """`linear` takes the learning rate to zero by the last step."""
+    patience: PositiveInt | None = None
+    """Stop after so many epochs without a lower development loss. The best epoch is kept in any case."""
+    max_imbalance: float = Field(3, ge=1)
+    """A class more than so many times rarer than the commonest is weighted up to that ratio."""
+    reuse_dev: bool = False
+    """Once the epoch and the calibration are fixed, solve the linear part again on train and dev together."""
+    test_every: PositiveInt | None = None
+    """Log the test scores every so many steps, as the book does with 10. They never choose anything."""
+    checkpoint_seconds: float = Field(10, ge=0)
+    """Time between checkpoints."""
+
+
+class Config(RuntimeSettings):
+    output_dir: Path
+    """The run folder. By default `output/` and the config's name or, with no config, the data file's."""
+    seed: NonNegativeInt = 0
+    """For the first weights, the order of batches and dropout. Splits do not depend on it."""
+    init_from: Path | None = None
+    """Start from this model's weights. Its network, vocabulary and labels are kept."""
+    data: DataSettings = DataSettings()
+    features: SerializeAsAny[FeatureSettings]
+    model: SerializeAsAny[NetworkSettings]
+    training: TrainingSettings = TrainingSettings()
+
+
+def load_config(source: str | Path | None, overrides: Overrides = None, data: str | Path | None = None) -> Config:
+    """`source` is a YAML file or the name of one in configs/. `data` is a file that replaces its corpus."""
+    path = _find(source or DEFAULT)
+    try:
+        raw = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML in UTF-8: {error}") from None
+    if not isinstance(raw, dict):
+        raise UserError(f"{path} should hold keys and values, like {CONFIGS / 'imdb_cnn.yaml'}.")
+    raw.setdefault("output_dir", Path("output", Path(data).resolve().stem if data and not source else path.stem))
+    return parse_config(overridden(overridden(raw, overrides), {"data.file": data} if data else None))
+
+
+def parse_config(raw: Mapping[str, Any]) -> Config:
+    """The network's name decides which keys the `model` and `features` sections take."""
+    name = str(raw["model"].get("name")) if isinstance(raw.get("model"), dict) else "None"
+    if name not in NETWORKS:
+        raise UserError(f"model.name: there is no network '{name}'. {suggest(name, NETWORKS)}")
+    network = NETWORKS[name]
+    sections = {"model": network, "features": network.features, "data": DataSettings, "training": TrainingSettings}
+    keys = [*Config.model_fields, *(f"{title}.{key}" for title, kind in sections.items() for key in kind.model_fields)]
+    parsed = {title: validated(kind, raw.get(title) or {}, f"{title}.", keys) for title, kind in sections.items()}
+    return validated(Config, {**raw, **parsed}, "", keys)
+
+
+def validated(kind: type[Section], raw: Any, prefix: str = "", keys: Iterable[str] | None = None) -> Section:
+    try:
+        return kind.model_validate(raw)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    key = (prefix + ".".join(map(str, problem["loc"]))).rstrip(".")
+    if problem["type"] != "extra_forbidden":
+        raise UserError(f"{key} cannot be {problem['input']!r}: {problem['msg'].removeprefix('Value error, ')}")
+    known, value = list(keys or kind.model_fields), problem["input"]
+    while isinstance(value, dict) and value:  # a misspelt section: name the whole key
+        key, value = f"{key}.{next(iter(value))}", next(iter(value.values()))
+    elsewhere = [other for other in known if other.rpartition(".")[2] == key.rpartition(".")[2]]
+    raise UserError(f"Unknown key '{key}'. {suggest(elsewhere[0] if elsewhere else key, known)}")
+
+
+def overridden(raw: Mapping[str, Any], overrides: Overrides) -> dict[str, Any]:
+    pairs = overrides.items() if isinstance(overrides, Mapping) else map(_parse_pair, overrides or ())
+    result = dict(raw)
+    for key, value in pairs:
+        head, _, rest = key.partition(".")
+        inner = {rest: value} if rest else value
+        if isinstance(inner, Mapping):
+            value = overridden(
+                result[head] if isinstance(result.get(head), dict) else {}, {str(k): v for k, v in inner.items()}
+            )
+        result[head] = value
+    return result
+
+
+def _parse_pair(pair: str) -> tuple[str, Any]:
+    """Values stay strings, for the schema to convert, unless they are null, a list or a mapping."""
+    key, equals, value = pair.partition("=")
+    if not equals:
+        raise UserError(f"An override is KEY=VALUE, such as training.epochs=2, not '{pair}'.")
+    try:
+        return key, yaml.safe_load(value) if value == "null" or value.startswith(("[", "{")) else value
+    except yaml.YAMLError:
+        raise UserError(f"{key}: '{value}' is not a valid list or mapping.") from None
+
+
+def _find(source: str | Path) -> Path:
+    built_in = {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
+    path = Path(source)
+    if path.is_file():
+        return path
+    if path.stem in built_in and str(path.parent) in (".", "configs"):
+        return built_in[path.stem]
+    raise UserError(f"There is no config '{source}'. {suggest(path.stem, built_in)}")

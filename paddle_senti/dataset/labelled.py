@@ -1,0 +1,112 @@
+"""A user's table as labelled examples, with an account of what was kept."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from paddle_senti.console import say
+from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Example
+from paddle_senti.dataset.tables.columns import LABEL, TEXT
+from paddle_senti.dataset.tables.formats import open_like
+from paddle_senti.dataset.tables.table import TableSettings, as_text
+from paddle_senti.errors import UserError
+from paddle_senti.text.tokenizer import check_length
+
+MAX_CLASSES = 100
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?")
+_STARS = re.compile(r"(\d(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*5)?\s*(?:stars?|颗?星|分)?")
+_MISSING = ("", "nan", "n/a", "#n/a", "na", "null")
+
+
+class LabelledSettings(TableSettings):
+    stars: bool = False
+    """Read labels as ratings out of 5: under 3 is negative, 3 neutral, over 3 positive."""
+    rename: dict[str, str] = {}
+    """New names for labels, such as `{1: positive, 0: negative}`. Two with one new name are merged."""
+
+
+def read_examples(
+    path: Path,
+    settings: LabelledSettings,
+    known_labels: Sequence[str] | None = None,
+    like: LabelledSettings | None = None,
+) -> list[Example]:
+    """Labels that differ only in case, spaces or a trailing .0 are one class, spelt as it is most often.
+
+    With `known_labels`, each must be one of those. `like` is how a model's training file was read: this
+    one is read the same way where that fits.
+    """
+    table, settings = open_like(path, settings, like, labelled=True)
+    if table.plain:
+        raise UserError(
+            f"{path} has plain lines, with no labels. Use a table with text and label columns, "
+            "lines that start with __label__NAME, or a folder for each class."
+        )
+    text_at, label_at = TEXT.find(table, settings.text_column), LABEL.find(table, settings.label_column)
+    if text_at == label_at:
+        raise UserError(f"{path}: '{table.columns[text_at]}' cannot be both the text and the label.")
+    renamed = {_key(old): new for old, new in (settings.rename or (like.rename if like else {})).items()}
+    stars = settings.stars or bool(like and like.stars and not settings.rename)
+    kept, dropped = [], Counter[str]()
+    for number, cells in table.rows():
+        text, label = as_text(cells[text_at]), _tidy(as_text(cells[label_at]))
+        label = renamed.get(_key(label), label) if renamed else label
+        if not text.strip():
+            dropped["with no text"] += 1
+        elif label.casefold() in _MISSING:
+            dropped["with no label"] += 1
+        elif label == table.columns[label_at] and text == table.columns[text_at]:
+            dropped["repeating the header"] += 1
+        else:
+            check_length(text, f"{path}, row {number}: the text")
+            kept.append(Example(text, _from_stars(label, f"{path}, row {number}") if stars else label))
+
+    losses = ", ".join(f"{count:,} {cause}" for cause, count in dropped.items()) or "none"
+    say(
+        f"Read {len(kept) + dropped.total():,} rows from {path} (text: '{table.columns[text_at]}', "
+        f"label: '{table.columns[label_at]}'). Kept {len(kept):,}; dropped {losses}."
+    )
+    if not kept:
+        raise UserError(f"{path} has no row with both a text and a label.")
+    spelling = _spellings(path, (example.label for example in kept), known_labels)
+    return [Example(text, spelling[label]) for text, label in kept]
+
+
+def _tidy(label: str) -> str:
+    label = " ".join(label.split())
+    number = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", label).replace("\u2212", "-"))
+    return number[1] if number else label
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", _tidy(label)).casefold()
+
+
+def _from_stars(label: str, place: str) -> str:
+    if label.casefold() in (NEGATIVE, NEUTRAL, POSITIVE):
+        return label.casefold()
+    number = _STARS.fullmatch(label.casefold())
+    stars = float(number[1].replace(",", ".")) if number else label.count("★") + label.count("⭐")
+    if not 0 < stars <= 5:
+        raise UserError(f"{place}: '{label}' is not a rating from 1 to 5. For another scale, use --rename.")
+    return NEGATIVE if stars < 3 else NEUTRAL if stars == 3 else POSITIVE
+
+
+def _spellings(path: Path, labels: Iterable[str], known_labels: Sequence[str] | None) -> dict[str, str]:
+    variants = defaultdict(list)
+    for label, _ in sorted(Counter(labels).items(), key=lambda item: (-item[1], item[0])):
+        variants[_key(label)].append(label)
+    if len(variants) > MAX_CLASSES:
+        raise UserError(
+            f"{path} has {len(variants):,} different labels; the limit is {MAX_CLASSES}. "
+            "If that is the wrong column, choose another with --label-column."
+        )
+    chosen = {_key(label): label for label in known_labels or (spellings[0] for spellings in variants.values())}
+    if strangers := [spellings[0] for key, spellings in variants.items() if key not in chosen]:
+        raise UserError(
+            f"{path} has the labels {', '.join(map(repr, strangers))}, but the model's are "
+            f"{', '.join(map(repr, chosen.values()))}. Match them with --rename OLD=NEW, or --stars for ratings."
+        )
+    return {label: chosen[key] for key, spellings in variants.items() for label in spellings}

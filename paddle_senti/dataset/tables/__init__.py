@@ -1,0 +1,1 @@
+"""Users' files, read as streams of rows: one reader for each format."""

@@ -1,0 +1,176 @@
+"""Whole jobs: read, prepare, fit, evaluate and export, for one seed or several."""
+
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import paddle
+
+from paddle_senti import runtime
+from paddle_senti.config import Config, Overrides, load_config, overridden, validated
+from paddle_senti.console import console, say
+from paddle_senti.dataset import catalog, imdb
+from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus
+from paddle_senti.dataset.labelled import LabelledSettings, read_examples
+from paddle_senti.dataset.tables.decoding import read_text
+from paddle_senti.errors import UserError
+from paddle_senti.inference import export
+from paddle_senti.inference.predictor import Engine, load
+from paddle_senti.store import fluid
+from paddle_senti.store.model import Model, find_model, set_weights, weights_of
+from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.tasks.base import Metrics
+from paddle_senti.training import workers
+from paddle_senti.training.loop import fit
+
+_NO_EFFECT_ON_WEIGHTS = ("output_dir", "device", "threads", "kernels", "training.checkpoint_seconds", "data.file")
+
+
+def train(
+    config: str | Path | None = None,
+    data: str | Path | None = None,
+    overrides: Overrides = None,
+    *,
+    resume: bool = False,
+    seeds: int = 1,
+) -> Path:
+    """Train, evaluate and export. Returns the run folder.
+
+    `config` is a YAML file or a name in configs/; without it, the default classifier learns from `data`.
+    Several seeds each get a run in `seed-N/`, and the folder's own model is the first seed's.
+    """
+    if seeds < 1:
+        raise UserError("seeds must be at least 1.")
+    settings = load_config(config, overrides, data)
+    runtime.configure(settings)
+    workers.join()
+    console.quiet = not workers.is_leader()
+    start = Model.read(find_model(settings.init_from)) if settings.init_from else None
+    if start:
+        settings = _continuing(settings, start)
+    corpus = catalog.load_corpus(settings.data, start.labels if start else None)
+    catalog.describe(corpus)
+    learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
+    featurizer = start.featurizer if start else settings.features.fit([e.text for e in learnt], corpus.book_dictionary)
+    digest = catalog.digest(corpus)
+
+    def run_seed(seed: int, run: RunFolder) -> None:
+        with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
+            runtime.seed(seed)
+            model = Model(_as_stored(settings, seed), corpus.labels, featurizer, digest)
+            if start:
+                set_weights(model.network, weights_of(start.network), str(settings.init_from))
+            _fit_and_finish(model, corpus, run)
+
+    top = RunFolder(settings.output_dir.expanduser())
+    recipe = {**_recipe(settings), "the data": digest, "--seeds": seeds}
+    with top.claimed(recipe, resume) if workers.is_leader() else nullcontext():
+        folders = [top] if seeds == 1 else [RunFolder(top.path / f"seed-{settings.seed + n}") for n in range(seeds)]
+        for seed, run in enumerate(folders, settings.seed):
+            if not workers.from_leader(run.finished):
+                run_seed(seed, run)
+        if workers.is_leader() and not top.finished:
+            export.save(Model.read(folders[0].model), top.model)
+            top.finish(_over_seeds([run.metrics() for run in folders]))
+    return top.path
+
+
+def evaluate(
+    model: str | Path, data: str | Path | None = None, overrides: Overrides = None, engine: Engine = "dynamic"
+) -> Metrics:
+    """Score a model on a labelled file, or else on the test split of the data that it was trained on.
+
+    `overrides` takes `device`, `threads`, `kernels`, and the `data.` keys that say how to read a file.
+    """
+    options = overridden({}, overrides)
+    reading = options.pop("data", {})
+    predictor = load(model, engine, **options)
+    trained_on = predictor.model.config.data
+    if data:
+        how = validated(LabelledSettings, reading, "data.")
+        return predictor.evaluate(read_examples(Path(data), how, predictor.labels, like=trained_on))
+    corpus = catalog.load_corpus(
+        validated(type(trained_on), {**trained_on.model_dump(), **reading}, "data."), predictor.labels
+    )
+    if trained_on.file and catalog.digest(corpus) != predictor.model.data_digest:
+        raise UserError(f"{trained_on.file} has changed since training, and its test split with it. Give --data.")
+    if not corpus.test:
+        raise UserError("No test split was held out for this model. Give a labelled file with --data.")
+    return predictor.evaluate(corpus.test)
+
+
+def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, dictionary: Path | None = None) -> Path:
+    """Make a run folder from a model that the book's chapter saved.
+
+    Fluid did not save the words. They are IMDB's, unless `dictionary` lists them, one a line and `<unk>` last.
+    """
+    settings = load_config(config, overrides)
+    runtime.configure(settings)
+    weights = fluid.read_weights(folder)
+    words = (
+        [word for word in read_text(dictionary).replace("\r", "").split("\n") if word]
+        if dictionary
+        else list(imdb.word_dict())
+    )
+    model = Model(settings, (POSITIVE, NEGATIVE), settings.features.fit([], words), None)
+    set_weights(model.network, weights, str(folder))
+    run = RunFolder(settings.output_dir.expanduser())
+    if folder.resolve().is_relative_to(run.model.resolve()):
+        raise UserError(f"{folder} is where the imported model would go. Choose another output_dir.")
+    with run.claimed({"imported": str(folder)}, resume=False):
+        export.save(model, run.model)
+        run.finish({"test": None, "dev": None})
+    return run.path
+
+
+def _fit_and_finish(model: Model, corpus: Corpus, run: RunFolder) -> None:
+    task, settings = model.task, model.config.training
+    train, dev, test = (task.split(examples) for examples in (corpus.train, corpus.dev, corpus.test))
+    fit(task, train, dev, test, settings, model.config.seed, run)
+    if not workers.is_leader():
+        return
+    dev_metrics = task.score(dev) if len(dev) else None
+    if settings.reuse_dev and len(dev):
+        task.prepare(train + dev, settings.max_imbalance)
+    export.save(model, run.model)
+    metrics = task.score(test) if len(test) else None
+    run.finish({"test": metrics, "dev": dev_metrics})
+    if metrics:
+        say(f"seed {model.config.seed}: test {task.headline} {metrics[task.headline]:.4f}")
+
+
+def _continuing(settings: Config, start: Model) -> Config:
+    """An earlier model's weights only mean something with its own features, and in a network of its kind."""
+    defaults = type(settings.model)(name=settings.model.name)
+    is_unspecified = settings.model == defaults
+    model = start.config.model if is_unspecified else settings.model
+    return settings.model_copy(update={"features": start.config.features, "model": model})
+
+
+def _as_stored(settings: Config, seed: int) -> Config:
+    """With absolute paths to the data, so that `eval` finds it from any folder."""
+    paths = {key: value.resolve() for key, value in settings.data if isinstance(value, Path)}
+    return settings.model_copy(update={"seed": seed, "data": settings.data.model_copy(update=paths)})
+
+
+def _recipe(settings: Config) -> dict[str, Any]:
+    return {
+        key: value for key, value in _flattened(settings.model_dump(mode="json")) if key not in _NO_EFFECT_ON_WEIGHTS
+    }
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in tree.items():
+        yield from _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
+def _over_seeds(runs: Sequence[Metrics]) -> Metrics:
+    def combine(values: Sequence[Any], how: Any) -> Any:
+        if isinstance(values[0], dict):
+            keys = [key for key, value in values[0].items() if not isinstance(value, list)]
+            return {key: combine([value[key] for value in values], how) for key in keys}
+        return None if values[0] is None else how(values)
+
+    return {**combine(runs, statistics.mean), "std": combine(runs, statistics.stdev), "runs": list(runs)}

@@ -1,0 +1,1 @@
+"""Featurizers: fitted on training texts, saved with the model, and shared by training and prediction."""

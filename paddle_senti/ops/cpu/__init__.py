@@ -1,0 +1,1 @@
+"""Numba kernels for the operations, and their bridge to Paddle."""

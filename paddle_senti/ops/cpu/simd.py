@@ -1,0 +1,199 @@
+"""A Numba type for WIDTH floats held in vector registers, with ordinary arithmetic.
+
+Numba's auto-vectoriser keeps running sums in memory and gives up on gathers. Kernels written on
+`Strip` values stay in registers, and LLVM lowers them to whatever the processor has.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
+from numba.core.config import CPU_FEATURES
+from numba.extending import intrinsic, models, overload, register_model
+
+from paddle_senti.jit import inlined
+
+Strip = Any
+
+# Six strips of sums and one of operands must fit in the registers: see matmul.py.
+WIDTH = 64 if "+avx512f" in (get_host_cpu_features() if CPU_FEATURES is None else CPU_FEATURES) else 16
+
+_INT = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTS = ir.VectorType(_INT, WIDTH)
+
+
+class _StripType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name=f"Strip{WIDTH}")
+
+
+_STRIP = _StripType()
+
+
+@register_model(_StripType)
+class _StripModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _FLOATS)
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    blank = ir.Constant(ir.VectorType(value.type, WIDTH), ir.Undefined)
+    return builder.shuffle_vector(builder.insert_element(blank, value, _INT(0)), blank, _INTS(None))
+
+
+def _as_strips(context: Any, builder: Any, values: Any, kinds: Any) -> list[Any]:
+    return [
+        value if kind == _STRIP else _repeat(builder, context.cast(builder, value, kind, types.float32))
+        for value, kind in zip(values, kinds, strict=True)
+    ]
+
+
+def _locate(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, Any]:
+    """The address of `array[index]`, and how many floats are left in its row."""
+    array_type, index_type = signature.args[:2]
+    array = context.make_array(array_type)(context, builder, args[0])
+    index = [
+        context.cast(builder, value, kind, types.intp)
+        for value, kind in zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
+    ]
+    left = builder.sub(cgutils.unpack_tuple(builder, array.shape)[-1], index[-1])
+    return cgutils.get_item_pointer(context, builder, array_type, array, index), left
+
+
+def _whole_or_part(builder: Any, left: Any, whole: Callable[[], Any], part: Callable[[Any], Any]) -> None:
+    """Emit `whole()` for a full strip, and `part(count)` for the short one at the end of a row."""
+    with builder.if_else(builder.icmp_signed(">=", left, left.type(WIDTH)), likely=True) as (full, short):
+        with full:
+            whole()
+        with short:
+            part(left)
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The strip that starts at `array[index]`, with zeros past the end of the (contiguous) row."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, left = _locate(context, builder, signature, args)
+        result, spare = (cgutils.alloca_once(builder, _FLOATS) for _ in range(2))
+
+        def whole() -> None:
+            builder.store(builder.load(builder.bitcast(address, result.type), align=4), result)
+
+        def part(count: Any) -> None:
+            builder.store(_FLOATS(None), spare)
+            cgutils.raw_memcpy(builder, spare, address, count, 4)
+            builder.store(builder.load(spare), result)
+
+        _whole_or_part(builder, left, whole, part)
+        return builder.load(result)
+
+    return _STRIP(array, index), emit
+
+
+@intrinsic
+def load_whole(_: Any, array: Any, index: Any) -> Any:
+    """`load` for an array whose rows are known to be whole strips."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, _ = _locate(context, builder, signature, args)
+        return builder.load(builder.bitcast(address, _FLOATS.as_pointer()), align=4)
+
+    return _STRIP(array, index), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, strip: Any) -> Any:
+    """Write a strip at `array[index]`, stopping at the end of the (contiguous) row."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, left = _locate(context, builder, signature, args)
+        spare = cgutils.alloca_once(builder, _FLOATS)
+
+        def whole() -> None:
+            builder.store(args[2], builder.bitcast(address, spare.type), align=4)
+
+        def part(count: Any) -> None:
+            builder.store(args[2], spare)
+            cgutils.raw_memcpy(builder, address, spare, count, 4)
+
+        _whole_or_part(builder, left, whole, part)
+        return context.get_dummy_value()
+
+    return types.none(array, index, strip), emit
+
+
+@intrinsic
+def full(_: Any, number: Any) -> Any:
+    """A strip with the number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _as_strips(context, builder, args, signature.args)[0]
+
+    return _STRIP(number), emit
+
+
+@intrinsic
+def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """Lane by lane, `then if left > right else otherwise`. Any of the four may be a number."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        a, b, x, y = _as_strips(context, builder, args, signature.args)
+        return builder.select(builder.fcmp_ordered(">", a, b), x, y)
+
+    return _STRIP(left, right, then, otherwise), emit
+
+
+def _define_operator(instruction: str, *spellings: Any) -> None:
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            operands = _as_strips(context, builder, args, signature.args)
+            return getattr(builder, instruction)(*operands, flags=["contract"])  # allows fused multiply-add
+
+        return _STRIP(left, right), emit
+
+    def choose(left, right):  # type: ignore[no-untyped-def]  # Numba wants the lambda's exact signature
+        return (lambda left, right: apply(left, right)) if _STRIP in (left, right) else None
+
+    for spelling in spellings:
+        overload(spelling, jit_options={"forceinline": True})(choose)
+
+
+_define_operator("fadd", operator.add, operator.iadd)
+_define_operator("fsub", operator.sub, operator.isub)
+_define_operator("fmul", operator.mul, operator.imul)
+_define_operator("fdiv", operator.truediv)
+
+
+@inlined
+def add_to(array: Any, index: Any, strip: Strip) -> None:
+    store(array, index, load(array, index) + strip)
+
+
+@inlined
+def tanh(x: Strip) -> Strip:
+    """A rational approximation, within 4e-7 of the true value. NaN stays NaN."""
+    x = if_greater(x, 7.9988117, 7.9988117, x)
+    x = if_greater(-7.9988117, x, -7.9988117, x)
+    square = x * x
+    above = square * -2.76076847742355e-16 + 2.00018790482477e-13
+    above = above * square - 8.60467152213735e-11
+    above = above * square + 5.12229709037114e-08
+    above = above * square + 1.48572235717979e-05
+    above = above * square + 6.37261928875436e-04
+    above = above * square + 4.89352455891786e-03
+    below = square * 1.19825839466702e-06 + 1.18534705686654e-04
+    below = below * square + 2.26843463243900e-03
+    below = below * square + 4.89352518554385e-03
+    return x * above / below
+
+
+@inlined
+def sigmoid(x: Strip) -> Strip:
+    return tanh(x * 0.5) * 0.5 + 0.5

@@ -1,0 +1,34 @@
+"""Padded batches: masks, pooling and distinct words."""
+
+import paddle
+from paddle import Tensor
+
+
+def distinct(words: Tensor) -> tuple[Tensor, Tensor]:
+    """The different ids in `words` [B, T] as [U], and each position's row among them [B, T].
+
+    Whatever depends on a word alone is then computed once a batch, however often the word occurs.
+    """
+    present = (paddle.bincount(words.flatten()) > 0).astype("int64")  # `paddle.unique` does not export on 3.3
+    return paddle.nonzero(present).flatten(), look_up(present.cumsum(0) - 1, words)
+
+
+def look_up(table: Tensor, rows: Tensor) -> Tensor:
+    """`table[rows]` for rows [B, T]. Unlike `F.embedding`, it exports when the table's height varies."""
+    return paddle.gather_nd(table, rows.unsqueeze(2))
+
+
+def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
+    """[B, T, 1]: one inside a text and zero in its padding."""
+    positions = paddle.arange(paddle.shape(rows)[1], dtype="int64")
+    return (positions.unsqueeze(0) < lengths.unsqueeze(1)).astype("float32").unsqueeze(2)
+
+
+def max_over_time(values: Tensor, mask: Tensor) -> Tensor:
+    """[B, T, D] to [B, D], zero for an empty text. Of equal maxima the first gets the gradient, as in Fluid."""
+    hidden = values + (mask - 1) * 1e30
+    if values.stop_gradient or not paddle.in_dynamic_mode():
+        peaks = hidden.max(axis=1)
+    else:
+        peaks = paddle.take_along_axis(hidden, hidden.argmax(axis=1, keepdim=True), axis=1).squeeze(1)
+    return peaks * mask[:, 0]

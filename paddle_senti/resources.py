@@ -1,0 +1,59 @@
+"""Where data is looked for, downloaded to and cached."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from paddle_senti.console import say
+from paddle_senti.errors import UserError
+
+TIMEOUT_SECONDS = 10
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PADDLE_SENTI_CACHE") or platformdirs.user_cache_dir("paddle_senti")).expanduser()
+
+
+def find(name: str) -> Path | None:
+    """The first `name` on PADDLE_SENTI_DATA, or else in the cache."""
+    listed = os.environ.get("PADDLE_SENTI_DATA", "").split(os.pathsep)
+    folders = [*(Path(folder).expanduser() for folder in listed if folder), cache_folder()]
+    return next((folder / name for folder in folders if (folder / name).exists()), None)
+
+
+@dataclass(frozen=True)
+class Resource:
+    """A data file, by its path below a data folder."""
+
+    name: str
+    urls: tuple[str, ...] = ()
+    checksum: str | None = None
+    advice: str = ""
+
+    def path(self) -> Path:
+        """The file as it is found, or downloaded and checked."""
+        if found := find(self.name):
+            return found
+        import pooch  # slow to import, and seldom needed
+        import requests
+
+        pooch.get_logger().setLevel("ERROR")
+        target, failures = cache_folder() / self.name, []
+        for url in self.urls:
+            say(f"Downloading {url}")
+            try:
+                downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+                return Path(pooch.retrieve(url, self.checksum, target.name, target.parent, downloader=downloader))
+            except (requests.ConnectionError, requests.Timeout):
+                failures.append(f"  {url}: no connection\n")
+            except requests.RequestException as error:
+                failures.append(f"  {url}: {error}\n")
+            except ValueError:
+                failures.append(f"  {url}: the download is incomplete or has the wrong checksum\n")
+        cause = f"could not be downloaded:\n{''.join(failures)}" if failures else "was not found. "
+        raise UserError(
+            f"{self.name} {cause}Put it at {target}, or at {self.name} in a folder on PADDLE_SENTI_DATA. "
+            f"{self.advice}".strip()
+        )

@@ -1,0 +1,115 @@
+"""The device, the threads, the seeds and the workers of this process."""
+
+import os
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+import threadpoolctl
+from pydantic import Field
+
+from paddle_senti import threads
+from paddle_senti.errors import UserError
+from paddle_senti.settings import Settings
+
+try:
+    import paddle
+except ModuleNotFoundError as missing:
+    if missing.name != "paddle":
+        raise
+    raise UserError(
+        "PaddlePaddle is not installed. Run `pip install paddlepaddle`, or `pip install paddlepaddle-gpu` for a GPU."
+    ) from None
+
+_portable = False
+
+
+class RuntimeSettings(Settings):
+    device: str = Field("auto", pattern=r"^(auto|cpu|gpu(:\d+)?)$")
+    """`auto`, `cpu`, `gpu` or `gpu:N`."""
+    threads: int | None = Field(None, ge=1, le=1024)
+    """By default the process's CPU quota, divided among the workers on this machine."""
+    kernels: Literal["auto", "portable"] = "auto"
+    """`portable` runs plain Paddle operations in place of the CPU kernels."""
+
+
+def configure(settings: RuntimeSettings) -> None:
+    """Apply the settings to the whole process, as `paddle.set_device` does."""
+    global _portable
+    paddle.set_device(_resolve(settings.device))
+    _portable = settings.kernels == "portable"
+    threads.use(settings.threads)
+    restore_threads()
+    threadpoolctl.ThreadpoolController().select(internal_api="openblas").limit(limits=1)  # its idle threads spin
+
+
+def restore_threads() -> None:
+    """Paddle starts with one thread for its matrix products, and Paddle Inference goes back to one."""
+    paddle.base.core.set_num_threads(threads.count())
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Keep Paddle's chatter about graph passes, which its C++ writes directly, off both output streams."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    originals = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
+    with tempfile.TemporaryFile() as sink, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            for descriptor in originals:
+                os.dup2(sink.fileno(), descriptor)
+            yield
+        finally:
+            sys.stdout.flush()
+            for descriptor, original in originals.items():
+                os.dup2(original, descriptor)
+                os.close(original)
+
+
+def on_gpu() -> bool:
+    return str(paddle.get_device()).startswith("gpu")
+
+
+def uses_kernels() -> bool:
+    """Whether operations run on the CPU kernels. A graph that is being exported never does."""
+    return not _portable and paddle.in_dynamic_mode() and paddle.get_device() == "cpu"
+
+
+def with_loops(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Networks are exported by tracing. Wrap a function in this if it loops over a tensor's length."""
+    return function if paddle.in_dynamic_mode() else paddle.jit.dy2static.convert_call_func.convert_call(function)
+
+
+def seed(*path: int) -> np.random.Generator:
+    """Seed Paddle from a path such as (seed, step), and return a NumPy generator for the same path.
+
+    Deriving every step's randomness afresh leaves no random state for a checkpoint to hold.
+    """
+    random = np.random.default_rng(path)
+    paddle.seed(int(random.integers(1, 2**31)))
+    return random
+
+
+def workers() -> int:
+    """How many processes `paddle.distributed.launch` started."""
+    return int(os.environ.get("PADDLE_TRAINERS_NUM", "1"))
+
+
+def rank() -> int:
+    return int(os.environ.get("PADDLE_TRAINER_ID", "0"))
+
+
+def _resolve(device: str) -> str:
+    gpus = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    if device == "cpu" or (device == "auto" and not gpus):
+        return "cpu"
+    if not paddle.is_compiled_with_cuda():
+        raise UserError(f"device={device} needs paddlepaddle-gpu, and this Paddle is a CPU build. Use device=cpu.")
+    if int(device.partition(":")[2] or 0) >= gpus:
+        raise UserError(f"device={device} is not there: Paddle sees {gpus} GPU(s). Use device=cpu or device=auto.")
+    return "gpu" if device == "auto" else device

@@ -1,0 +1,1 @@
+"""The model folder, run folders, and models saved by Fluid."""

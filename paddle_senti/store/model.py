@@ -1,0 +1,106 @@
+"""A model, and the files that hold it: JSON and safetensors, never a pickle."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import safetensors.numpy
+from paddle import nn
+
+from paddle_senti.arrays import Array
+from paddle_senti.config import Config, parse_config
+from paddle_senti.errors import UserError
+from paddle_senti.features.base import Featurizer
+from paddle_senti.tasks import TASKS
+
+FORMAT_VERSION = 1
+MANIFEST = "config.json"
+WEIGHTS = "weights.safetensors"
+
+
+class Model:
+    def __init__(self, config: Config, labels: Sequence[str], featurizer: Featurizer, data_digest: str | None) -> None:
+        """A model with new weights. `data_digest` identifies the data that it learns from."""
+        self.config, self.labels, self.featurizer, self.data_digest = config, list(labels), featurizer, data_digest
+        self.network = config.model.build(featurizer, len(labels))
+        self.network.eval()
+        self.task = TASKS[config.model.task](labels, featurizer, self.network)
+
+    def files(self) -> dict[str, bytes]:
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "labels": self.labels,
+            "config": self.config.model_dump(mode="json"),
+            "data_digest": self.data_digest,
+        }
+        return {
+            MANIFEST: json_bytes(manifest),
+            WEIGHTS: safetensors.numpy.save(weights_of(self.network)),
+            **self.featurizer.files(),
+        }
+
+    def digest(self) -> str:
+        """Identifies all that an export depends on."""
+        state = hashlib.sha256(repr((self.config.model, self.labels)).encode())
+        state.update(safetensors.numpy.save(weights_of(self.network)))
+        return state.hexdigest()
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes], origin: str) -> "Model":
+        try:
+            manifest = json.loads(files[MANIFEST])
+            if (version := manifest["format_version"]) != FORMAT_VERSION:
+                raise UserError(
+                    f"{origin} has format version {version}; this release reads {FORMAT_VERSION}. Upgrade it."
+                )
+            config = parse_config(manifest["config"])
+            model = cls(config, manifest["labels"], config.features.restore(files), manifest["data_digest"])
+            weights = safetensors.numpy.load(files[WEIGHTS])
+        except KeyError as error:
+            raise UserError(f"{origin} is incomplete: {error} is missing. Copy the whole model folder again.") from None
+        except (ValueError, TypeError, safetensors.SafetensorError) as error:
+            raise UserError(f"{origin} has a damaged file ({error}). Copy the whole model folder again.") from None
+        set_weights(model.network, weights, origin)
+        return model
+
+    @classmethod
+    def read(cls, folder: Path) -> "Model":
+        stored = [file for file in folder.iterdir() if file.suffix in (".json", ".safetensors")]
+        return cls.from_files({file.name: file.read_bytes() for file in stored}, str(folder))
+
+
+def find_model(source: str | Path) -> Path:
+    """The model folder, given it or its run folder."""
+    path = Path(source).expanduser()
+    for folder in (path / "model", path):
+        if (folder / MANIFEST).is_file():
+            return folder
+    if (path / "checkpoint").is_dir():
+        raise UserError(f"The run in {path} has not finished. Repeat its train command with --resume.")
+    raise UserError(f"There is no model at {path}. Give a run folder, such as output/imdb_cnn, or its model/ folder.")
+
+
+def weights_of(network: nn.Layer) -> dict[str, Array]:
+    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+
+
+def set_weights(network: nn.Layer, weights: Mapping[str, Array], origin: str) -> None:
+    """Paddle's `set_state_dict` only warns about a mismatch, and leaves random weights in its place."""
+    state = network.state_dict()
+    problems = [f"{name} is missing" for name in state if name not in weights]
+    for name, array in weights.items():
+        if name not in state:
+            problems.append(f"{name} is not part of it")
+        elif list(array.shape) != list(state[name].shape) or array.dtype != "float32":
+            problems.append(f"{name} is {array.dtype} {list(array.shape)}, not float32 {list(state[name].shape)}")
+    if problems:
+        raise UserError(
+            f"The weights in {origin} do not fit the config's network and vocabulary: {'; '.join(problems)}."
+        )
+    for name, tensor in state.items():
+        tensor.set_value(weights[name])
+
+
+def json_bytes(content: object) -> bytes:
+    return json.dumps(content, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n"

@@ -1,0 +1,76 @@
+"""The folder of one training run. Nothing in it is ever overwritten by another run."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from paddle_senti import files
+from paddle_senti.console import say
+from paddle_senti.errors import UserError
+from paddle_senti.store.model import json_bytes
+
+_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|seed-\d+")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.model, self.vdl, self.checkpoint = path / "model", path / "vdl", path / "checkpoint"
+        self._metrics, self._recipe = path / "metrics.json", self.checkpoint / "recipe.json"
+
+    @property
+    def finished(self) -> bool:
+        return self._metrics.exists()
+
+    def finish(self, metrics: Mapping[str, Any]) -> None:
+        files.write(self._metrics, json_bytes(metrics))
+
+    def metrics(self) -> dict[str, Any]:
+        return dict(json.loads(self._metrics.read_bytes()))
+
+    @contextmanager
+    def claimed(self, recipe: Mapping[str, Any], resume: bool) -> Iterator[None]:
+        """Hold the folder for a run of `recipe`, which is all that decides the weights."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise UserError(f"Another run is training into {self.path}. Choose another output_dir.") from None
+        try:
+            if not (resume and self._continues(recipe)):
+                self._move_aside()
+                files.write(self._recipe, json_bytes(recipe))
+            yield
+        finally:
+            lock.release()
+
+    def _continues(self, recipe: Mapping[str, Any]) -> bool:
+        if not self._recipe.exists():
+            return False
+        earlier = json.loads(self._recipe.read_bytes())
+        changed = [key for key in {**earlier, **recipe} if earlier.get(key) != recipe.get(key)]
+        if changed and not self.finished:  # a finished one only means that this run was stopped before it began
+            raise UserError(
+                f"The run in {self.path} cannot be resumed, as these have changed: {', '.join(changed)}. "
+                "Change them back, or leave out --resume."
+            )
+        return not changed
+
+    def _move_aside(self) -> None:
+        """Move an earlier run to NAME.1, NAME.2 and so on. The user's own files stay."""
+        entries = sorted(entry for entry in self.path.iterdir() if _OURS.fullmatch(entry.name))
+        if not entries:
+            return
+        here = self.path.resolve()
+        aside = next(path for n in itertools.count(1) if not (path := here.with_name(f"{here.name}.{n}")).exists())
+        aside.mkdir()
+        for entry in entries:  # checkpoint/ goes first, so that what is left is never taken for a resumable run
+            entry.rename(aside / entry.name)
+        say(f"The earlier run is kept in {aside}")

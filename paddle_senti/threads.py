@@ -1,0 +1,57 @@
+"""The threads that every CPU kernel shares.
+
+Kernels are serial and release the GIL. Numba's own parallel layers are not used: one aborts when two
+threads call it at once, and the other dies after a fork.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import TypeVar
+
+import joblib
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_requested: int | None = None
+
+
+def use(threads: int | None) -> None:
+    """Set the number of threads for this process; None means its share of the CPU quota."""
+    global _requested
+    _requested = threads
+
+
+def count() -> int:
+    return _requested or _share_of_quota()
+
+
+def shares(size: int, *, worthwhile: bool = True) -> list[tuple[int, int]]:
+    """Cut `range(size)` into one (start, stop) a thread, or leave it whole if the work is slight."""
+    parts = max(1, min(count(), size)) if worthwhile else 1
+    return list(pairwise(size * part // parts for part in range(parts + 1)))
+
+
+def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """Run the jobs side by side and return their results in order. Jobs must not call `spread`."""
+    if len(jobs) == 1 or count() == 1:
+        return [work(job) for job in jobs]
+    return list(_pool(count()).map(work, jobs))
+
+
+@cache
+def _share_of_quota() -> int:
+    workers_here = int(os.environ.get("PADDLE_LOCAL_SIZE", "1"))
+    return max(1, int(joblib.cpu_count()) // workers_here)
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, thread_name_prefix="paddle_senti")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child inherits none of the threads

@@ -1,0 +1,98 @@
+"""The one loop: it fits one network on one split, and knows no task or network by name."""
+
+import math
+import time
+
+import numpy as np
+import paddle
+
+from paddle_senti import console, runtime
+from paddle_senti.arrays import Ints
+from paddle_senti.config import TrainingSettings
+from paddle_senti.errors import UserError
+from paddle_senti.store.model import set_weights, weights_of
+from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.tasks.base import Split, Task
+from paddle_senti.training import workers
+from paddle_senti.training.checkpoint import Checkpoint
+from paddle_senti.training.log import Log, scalar_log
+
+_OPTIMIZERS = {"adagrad": paddle.optimizer.Adagrad, "adam": paddle.optimizer.Adam}
+_SHUFFLE, _STEP = 1, 2  # separate streams of one seed
+
+
+def fit(
+    task: Task, train: Split, dev: Split, test: Split, settings: TrainingSettings, seed: int, run: RunFolder
+) -> None:
+    """Train from the run's checkpoint, if any, and leave the network with its best epoch's weights."""
+    network = task.network
+    task.prepare(train, settings.max_imbalance)
+    state = workers.from_leader(Checkpoint.read(run.checkpoint) if workers.is_leader() else Checkpoint())
+    progress, parameters = state.progress, [weight for weight in network.parameters() if weight.trainable]
+    optimizer = _OPTIMIZERS[settings.optimizer](settings.learning_rate, parameters=parameters)
+    if state.weights:
+        set_weights(network, state.weights, str(run.checkpoint))
+        optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
+
+    epoch_steps = math.ceil(len(train) / settings.batch_size)
+    last_step = min(settings.epochs * epoch_steps, settings.max_steps or 2**62) if parameters else 0
+    saved_at, order = time.monotonic(), None
+    with (
+        scalar_log(run.vdl if workers.is_leader() else None, progress) as log,
+        console.progress("Training", last_step, progress.step) as report,
+    ):
+        if not parameters and len(dev):
+            _validate(task, dev, 1, state, log)
+        while progress.step < last_step and not progress.stopped:
+            epoch, batch = divmod(progress.step, epoch_steps)
+            if order is None or batch == 0:
+                order = runtime.seed(seed, _SHUFFLE, epoch).permutation(len(train))
+            runtime.seed(seed, _STEP, progress.step, runtime.rank())
+            if settings.decay == "linear":
+                optimizer.set_lr(settings.learning_rate * (1 - progress.step / last_step))
+            losses = _step(task, train, order[batch * settings.batch_size :][: settings.batch_size], parameters)
+            progress.step += 1
+            if not math.isfinite(sum(losses.values())):
+                raise UserError(f"The loss became NaN at step {progress.step}. Lower training.learning_rate.")
+            optimizer.step()
+            optimizer.clear_grad()
+            log("train", losses)
+            report(progress.step, f"epoch {epoch + 1}, loss {np.mean(list(losses.values())):.3f}")
+
+            if settings.test_every and progress.step % settings.test_every == 0 and len(test):
+                log("test", task.score(test))
+            if len(dev) and (batch + 1 == epoch_steps or progress.step == last_step):
+                _validate(task, dev, epoch + 1, state, log)
+                progress.stopped = epoch + 1 - progress.best_epoch >= (settings.patience or math.inf)
+            is_due = time.monotonic() - saved_at >= settings.checkpoint_seconds
+            if workers.is_leader() and (is_due or progress.stopped or progress.step == last_step):
+                state.weights = weights_of(network)
+                state.optimizer = {name: tensor.numpy() for name, tensor in optimizer.state_dict().items()}
+                state.write(run.checkpoint)
+                saved_at = time.monotonic()
+    if state.best_weights:
+        set_weights(network, state.best_weights, str(run.checkpoint))
+
+
+def _step(task: Task, train: Split, rows: Ints, parameters: list[paddle.Tensor]) -> dict[str, float]:
+    """Leave the gradient of the whole batch's loss in the parameters, and return the losses."""
+    share = workers.own_share(rows)
+    task.network.train()
+    # A worker with no rows of a short last batch still takes part, with a weight of zero.
+    losses = task.losses(train, share if len(share) else rows[:1])
+    task.network.eval()
+    values = paddle.stack(list(losses.values())) * (len(share) / len(rows))
+    values.sum().backward()
+    totals = values.detach()
+    workers.sum_across([totals, *(weight.grad for weight in parameters)])
+    return dict(zip(losses, totals.tolist(), strict=True))
+
+
+def _validate(task: Task, dev: Split, epoch: int, state: Checkpoint, log: Log) -> None:
+    task.tune(dev)
+    metrics = workers.from_leader(task.score(dev))  # so that all workers stop together
+    log("dev", metrics)
+    console.say(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
+    if state.progress.best_loss is None or metrics["loss"] < state.progress.best_loss:
+        state.progress.best_loss, state.progress.best_epoch = metrics["loss"], epoch
+        state.best_weights = weights_of(task.network)

@@ -1,0 +1,6 @@
+"""`paddle-senti eval`, under the name that Paddle's suites use."""
+
+from paddle_senti.app.cli import evaluate
+
+if __name__ == "__main__":
+    evaluate()
