@@ -1,7 +1,17 @@
+# What `train --data FILE` uses: linear models on n-grams beside a CNN, blended and calibrated on development data.
+# `-o model.cnns=0` is the faster, linear-only setting.
+features:
+  tokenizer: standard   # Chinese a character at a time
+  order: 3
+  stem: 4
+
 model:
   name: ngram_cnn
+  cnns: 1
+
 training:
-  epochs: 4
+  epochs: 8
+  max_steps: 1600       # keeps a large file to about a minute; the linear part always reads all of it
   batch_size: 64
   optimizer: adam
   learning_rate: 0.002

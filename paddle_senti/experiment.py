@@ -12,7 +12,7 @@ from paddle_senti import runtime
 from paddle_senti.config import Config, Overrides, load_config, overridden, validated
 from paddle_senti.console import console, say
 from paddle_senti.dataset import catalog, imdb
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus
+from paddle_senti.dataset.examples import Corpus
 from paddle_senti.dataset.labelled import LabelledSettings, read_examples
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
@@ -53,16 +53,14 @@ def train(
     corpus = catalog.load_corpus(settings.data, start.labels if start else None)
     catalog.describe(corpus)
     learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
-    featurizer = start.featurizer if start else settings.features.fit([e.text for e in learnt], corpus.book_dictionary)
+    featurizer = start.featurizer if start else settings.features.fit([e.text for e in learnt], corpus)
     digest = catalog.digest(corpus)
 
     def run_seed(seed: int, run: RunFolder) -> None:
         with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
             runtime.seed(seed)
             model = Model(_as_stored(settings, seed), corpus.labels, featurizer, digest)
-            if start:
-                set_weights(model.network, weights_of(start.network), str(settings.init_from))
-            _fit_and_finish(model, corpus, run)
+            _fit_and_finish(model, corpus, start, run)
 
     top = RunFolder(settings.output_dir.expanduser())
     recipe = {**_recipe(settings), "the data": digest, "--seeds": seeds}
@@ -114,7 +112,8 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
         if dictionary
         else list(imdb.word_dict())
     )
-    model = Model(settings, (POSITIVE, NEGATIVE), settings.features.fit([], words), None)
+    book = Corpus([], [], [], book_dictionary=words)
+    model = Model(settings, book.labels, settings.features.fit([], book), None)
     set_weights(model.network, weights, str(folder))
     run = RunFolder(settings.output_dir.expanduser())
     if folder.resolve().is_relative_to(run.model.resolve()):
@@ -125,9 +124,13 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
     return run.path
 
 
-def _fit_and_finish(model: Model, corpus: Corpus, run: RunFolder) -> None:
+def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder) -> None:
     task, settings = model.task, model.config.training
     train, dev, test = (task.split(examples) for examples in (corpus.train, corpus.dev, corpus.test))
+    if start:
+        set_weights(model.network, weights_of(start.network), str(model.config.init_from))
+    else:
+        model.network.initialize(train.features)
     fit(task, train, dev, test, settings, model.config.seed, run)
     if not workers.is_leader():
         return

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from paddle_senti.arrays import Array, Ints, Ragged
+from paddle_senti.dataset.examples import Corpus
 from paddle_senti.settings import Settings
 
 _MAX_BATCH_TEXTS = 4096
@@ -72,7 +73,8 @@ class Featurizer(Protocol):
 
 
 class FeatureSettings(Settings):
-    def fit(self, texts: Sequence[str], book_dictionary: Sequence[str] | None = None) -> Featurizer:
+    def fit(self, texts: Sequence[str], corpus: Corpus) -> Featurizer:
+        """`texts` are those of the corpus that training may see."""
         raise NotImplementedError
 
     def restore(self, files: Mapping[str, bytes]) -> Featurizer:

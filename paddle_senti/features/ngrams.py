@@ -8,6 +8,7 @@ from numba import uint64
 from pydantic import Field
 
 from paddle_senti.arrays import Array, Ints, Ragged
+from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Features, Input
 from paddle_senti.features.words import WordFeaturizer, WordSettings
 from paddle_senti.jit import kernel
@@ -50,22 +51,23 @@ class NgramSettings(WordSettings):
     stem: int = Field(4, ge=0)
     """Also use so many first letters of each word, which joins its inflections. 0 is off."""
     max_ngrams: int = Field(2_000_000, gt=0, le=MAX_KEYS)
-    """The rarest n-grams are dropped, a count at a time, until no more than this remain."""
+    """The rarest n-grams are dropped, a count at a time, until no more remain. Over two classes share the room."""
 
     def keys(self, tokens: Tokens) -> Ragged:
         stems = tokens.prefixes(self.stem) if self.stem else tokens.hashes.values[:0]
         return Ragged(*_hash_ngrams(tokens.hashes.values, stems, tokens.hashes.offsets, self.order, self.skips))
 
-    def fit(self, texts: Sequence[str], book_dictionary: Sequence[str] | None = None) -> NgramFeaturizer:
-        words = super().fit(texts, book_dictionary)
+    def fit(self, texts: Sequence[str], corpus: Corpus) -> NgramFeaturizer:
+        words = super().fit(texts, corpus)
         every = np.concatenate(words.tokenizer.map(lambda tokens: self.keys(tokens).values, texts))
         every.sort()
-        starts = np.flatnonzero(np.concatenate([[True], every[1:] != every[:-1], [True]]))
-        counts = np.diff(starts)
-        too_rare = (
-            np.partition(counts, -self.max_ngrams - 1)[-self.max_ngrams - 1] if len(counts) > self.max_ngrams else 0
-        )
-        return NgramFeaturizer(words, self, every[starts[:-1][counts > too_rare]])
+        is_first = np.ones(len(every), np.bool_)
+        is_first[1:] = every[1:] != every[:-1]
+        starts = np.flatnonzero(is_first)
+        counts = np.diff(starts, append=len(every))
+        room = self.max_ngrams * 2 // max(2, len(corpus.labels))
+        too_rare = np.partition(counts, -room - 1)[-room - 1] if len(counts) > room else 0
+        return NgramFeaturizer(words, self, every[starts[counts > too_rare]])
 
     def restore(self, files: Mapping[str, bytes]) -> NgramFeaturizer:
         return NgramFeaturizer(super().restore(files), self, safetensors.numpy.load(files[_FILE])["keys"])

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, PositiveInt
 
+from paddle_senti.dataset.examples import Corpus
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings, Input
@@ -55,14 +56,14 @@ class WordSettings(FeatureSettings):
     """Extra words for jieba, one a line. The model keeps a copy."""
     min_count: PositiveInt = 1
     """Rarer words are read as `<unk>`."""
-    max_words: int = Field(30_000, gt=0, le=MAX_KEYS)
+    max_words: int = Field(20_000, gt=0, le=MAX_KEYS)
     """The commonest words are kept."""
 
-    def fit(self, texts: Sequence[str], book_dictionary: Sequence[str] | None = None) -> WordFeaturizer:
-        if book_dictionary is not None:
+    def fit(self, texts: Sequence[str], corpus: Corpus) -> WordFeaturizer:
+        if corpus.book_dictionary is not None:
             if self != type(self)():
                 raise UserError("imdb_book fixes the tokeniser and the words. To change them, set data.corpus=imdb.")
-            return WordFeaturizer(Tokenizer("book"), Vocabulary(book_dictionary))
+            return WordFeaturizer(Tokenizer("book"), Vocabulary(corpus.book_dictionary))
         if self.user_dictionary and self.tokenizer != "jieba":
             raise UserError("features.user_dictionary is for jieba. Add features.tokenizer=jieba.")
         tokenizer = Tokenizer(self.tokenizer, read_text(self.user_dictionary) if self.user_dictionary else "")

@@ -1,21 +1,21 @@
 """Running an exported graph under Paddle Inference."""
 
 import json
-import queue
+import threading
 from pathlib import Path
 
 import paddle
 import paddle.inference
 
 from paddle_senti import runtime, threads
-from paddle_senti.arrays import Array, Ints
+from paddle_senti.arrays import Array
 from paddle_senti.features.base import Features, in_order
 
 SIGNATURE = "signature.json"
 
 
 class InferenceEngine:
-    """Batches run side by side, each on a single-threaded clone of the predictor."""
+    """One predictor, which callers take in turn: Paddle 3.3 holds the GIL while it runs, so clones gain nothing."""
 
     def __init__(self, folder: Path) -> None:
         signature = json.loads((folder / SIGNATURE).read_bytes())
@@ -28,26 +28,21 @@ class InferenceEngine:
         else:
             config.disable_gpu()
             config.disable_mkldnn()  # oneDNN keeps memory for every shape that it has seen
+            config.set_cpu_math_library_num_threads(threads.count())
         with runtime.quiet():
-            first = paddle.inference.create_predictor(config)
-            clones = [first.clone() for _ in range(0 if runtime.on_gpu() else threads.count() - 1)]
-        self._idle: queue.LifoQueue[paddle.inference.Predictor] = queue.LifoQueue()
-        for predictor in (*clones, first):
-            self._idle.put(predictor)
+            self._predictor = paddle.inference.create_predictor(config)
+        self._in_use = threading.Lock()
 
     def run(self, features: Features) -> Array:
         batches = features.by_length(self._batch_tokens)
-        outputs = threads.spread(lambda rows: self._run_batch(features, rows), batches)
+        outputs = [self._run_batch(features.batch(rows, self._inputs)) for rows in batches]
         runtime.restore_threads()
         return in_order(batches, outputs)
 
-    def _run_batch(self, features: Features, rows: Ints) -> Array:
-        predictor = self._idle.get()
-        try:
-            for name, array in features.batch(rows, self._inputs).items():
-                predictor.get_input_handle(name).copy_from_cpu(array)
-            predictor.run()
-            output: Array = predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
+    def _run_batch(self, batch: dict[str, Array]) -> Array:
+        with self._in_use:
+            for name, array in batch.items():
+                self._predictor.get_input_handle(name).copy_from_cpu(array)
+            self._predictor.run()
+            output: Array = self._predictor.get_output_handle(self._predictor.get_output_names()[0]).copy_to_cpu()
             return output
-        finally:
-            self._idle.put(predictor)

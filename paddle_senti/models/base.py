@@ -28,6 +28,9 @@ class Network(nn.Layer):
         """What prediction runs and the export holds."""
         raise NotImplementedError
 
+    def initialize(self, features: Features) -> None:
+        """Improve on the random weights of a new network, given its training texts."""
+
     def tensors(self, features: Features, rows: Ints) -> list[Tensor]:
         convert = paddle.to_tensor if runtime.on_gpu() else bridge.wrap
         return [convert(array) for array in features.batch(rows, self.inputs).values()]

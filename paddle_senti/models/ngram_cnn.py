@@ -2,22 +2,22 @@
 
 from typing import ClassVar
 
-import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.features.base import Features, FeatureSettings
 from paddle_senti.features.ngrams import NgramFeaturizer, NgramSettings
 from paddle_senti.models.base import Classifier, NetworkSettings
 from paddle_senti.models.blend import Blend
-from paddle_senti.ops.bag import bag_sum
+from paddle_senti.models.ngram_linear import NgramLinear
 from paddle_senti.ops.convolution import conv_max_pool
-from paddle_senti.ops.cpu import svm
 from paddle_senti.ops.sequence import distinct
+from paddle_senti.text.cooccurrence import cooccurrence_vectors
+
+_VECTOR_LENGTH = 3.0
 
 
 class NgramCnnSettings(NetworkSettings):
@@ -25,18 +25,18 @@ class NgramCnnSettings(NetworkSettings):
 
     cnns: NonNegativeInt = 1
     """How many CNNs are averaged. 0 leaves the linear part alone, which is much faster."""
-    emb_dim: PositiveInt = 64
+    emb_dim: PositiveInt = 128
     """Size of a word's vector."""
     filters: PositiveInt = 128
     """Filters of each width."""
     widths: list[PositiveInt] = Field([1, 3, 5], min_length=1)
     """Tokens that a filter reads."""
-    dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(0.2, ge=0, lt=1)
     """On the pooled features."""
-    word_dropout: float = Field(0.2, ge=0, lt=1)
+    word_dropout: float = Field(0.1, ge=0, lt=1)
     """The share of tokens that training reads as `<unk>`."""
     cost: PositiveFloat = 1.0
-    """The SVM's C: higher fits the training texts more closely."""
+    """The SVMs' C: higher fits the training texts more closely."""
 
     def build(self, featurizer: NgramFeaturizer, classes: int) -> "NgramCnn":
         return NgramCnn(len(featurizer.vocabulary), featurizer.size, classes, self)
@@ -52,9 +52,9 @@ class NgramCnn(Classifier):
     def __init__(self, words: int, ngrams: int, classes: int, settings: NgramCnnSettings) -> None:
         super().__init__()
         self.inputs = ("ngrams", "words", "lengths") if settings.cnns else ("ngrams",)
-        self.linear = NgramSvm(ngrams, classes, settings.cost)
+        self.linear = NgramLinear(ngrams, classes, settings.cost)
         self.cnns = nn.LayerList([MaxPooledCnn(words, classes, settings) for _ in range(settings.cnns)])
-        self.blend = Blend([1.5, 0.4] if settings.cnns else [2.2], classes)
+        self.blend = Blend([0.9, 0.6, 0.08, 0.35] if settings.cnns else [1.2, 0.9, 0.08], classes)
 
     def forward(self, ngrams: Tensor, *text: Tensor) -> Tensor:
         return self.blend(self.scores(ngrams, *text))
@@ -62,51 +62,27 @@ class NgramCnn(Classifier):
     def scores(self, ngrams: Tensor, *text: Tensor) -> Tensor:
         parts = [self.linear(ngrams)]
         if len(self.cnns) > 0:
-            parts.append(paddle.add_n([cnn(*text) for cnn in self.cnns]) / len(self.cnns))
-        return paddle.stack(parts, axis=2)  # [B, C, parts]
+            parts.append(paddle.stack([cnn(*text) for cnn in self.cnns], axis=2).mean(axis=2, keepdim=True))
+        return paddle.concat(parts, axis=2)  # [B, C, parts]
 
     def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
         return {f"cnn_{index}": cnn(*inputs[1:]) for index, cnn in enumerate(self.cnns)}
 
+    def initialize(self, features: Features) -> None:
+        if len(self.cnns) > 0:
+            vectors = cooccurrence_vectors(features.arrays["words"].values, *self.cnns[0].embedding.weight.shape)
+            for cnn in self.cnns:
+                cnn.embedding.weight.set_value(cnn.embedding.weight.numpy() + vectors * _VECTOR_LENGTH)
+
     def solve(self, features: Features, classes: Ints, importance: Floats) -> None:
-        self.linear.solve(features, classes, importance)
+        self.linear.solve(features.arrays["ngrams"], classes, importance)
 
     def calibrate(self, features: Features, classes: Ints, importance: Floats) -> None:
         self.blend.fit(self.run(features, self.scores), classes, importance)
 
 
-class NgramSvm(nn.Layer):
-    """One SVM for each class against the rest; two classes share one. See `ops/cpu/svm.py`."""
-
-    def __init__(self, ngrams: int, classes: int, cost: float) -> None:
-        super().__init__()
-        self.cost, self.svms = cost, 1 if classes == 2 else classes
-        self.register_buffer("table", paddle.zeros([ngrams, 2 * self.svms]))  # weights, then squared ratios
-        self.register_buffer("bias", paddle.zeros([self.svms]))
-        self._start: tuple[Floats, Floats] | None = None
-
-    def forward(self, ngrams: Tensor) -> Tensor:
-        weights, squares = bag_sum(self.table, ngrams).split(2, axis=1)  # [B, svms] each
-        margins = weights * (squares + 1).rsqrt() + self.bias
-        return paddle.concat([margins, -margins], axis=1) if self.svms == 1 else margins
-
-    def solve(self, features: Features, classes: Ints, importance: Floats) -> None:
-        """Every call starts from the weights that the first one found here: zeros, or an earlier model's."""
-        self._start = self._start or (self.table.numpy(), self.bias.numpy())
-        columns, bias = self._start[0].T.copy(), self._start[1]
-
-        def fit(index: int) -> float:
-            weights, squares = columns[index], columns[self.svms + index]
-            return svm.solve(
-                features.arrays["ngrams"], classes == index, importance, weights, squares, float(bias[index]), self.cost
-            )
-
-        self.bias.set_value(np.array(threads.spread(fit, range(self.svms)), np.float32))
-        self.table.set_value(np.ascontiguousarray(columns.T))
-
-
 class MaxPooledCnn(nn.Layer):
-    """Kim's CNN (EMNLP 2014), with vectors learnt from scratch."""
+    """Kim's CNN (EMNLP 2014), whose word vectors start from the training texts' co-occurrences."""
 
     def __init__(self, words: int, classes: int, settings: NgramCnnSettings) -> None:
         super().__init__()

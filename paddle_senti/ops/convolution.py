@@ -7,12 +7,11 @@ The window at position t starts at t - width // 2 and reads zeros outside the te
 from functools import partial
 
 import paddle
-import paddle.nn.functional as F
 from paddle import Tensor
 
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bridge, convolution
-from paddle_senti.ops.sequence import look_up, mask_of, max_over_time
+from paddle_senti.ops.sequence import mask_of, max_over_time
 
 
 def conv_tanh_sqrt_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -21,7 +20,7 @@ def conv_tanh_sqrt_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: 
         sums = bridge.apply(partial(convolution.sum_tanh, *bridge.batch(rows, lengths)), vectors, weight, bias)
     else:
         mask = mask_of(rows, lengths)
-        features = paddle.tanh(_convolve(vectors, rows, mask, weight) + bias)  # [B, T, F]
+        features = paddle.tanh(_convolve(vectors, rows, mask, weight, bias))  # [B, T, F]
         sums = paddle.matmul(mask, features, transpose_x=True).squeeze(1)
     return sums * lengths.astype("float32").clip(min=1).rsqrt().unsqueeze(1)
 
@@ -34,9 +33,18 @@ def conv_max_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: Tensor
     return max_over_time(_convolve(vectors, rows, mask, weight), mask)
 
 
-def _convolve(vectors: Tensor, rows: Tensor, mask: Tensor, weight: Tensor) -> Tensor:
-    width, steps = weight.shape[0] // vectors.shape[1], paddle.shape(rows)[1]
-    words = look_up(vectors, rows) * mask  # [B, T, D]
-    padded = F.pad(words, [width // 2, (width - 1) // 2], data_format="NLC")
-    windows = paddle.concat([paddle.slice(padded, [1], [tap], [tap + steps]) for tap in range(width)], axis=2)
-    return paddle.matmul(windows.reshape([0, 0, weight.shape[0]]), weight)
+def _convolve(vectors: Tensor, rows: Tensor, mask: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """[B, T, F], as a sum of look-ups in `vectors @ weight[position]`: there are fewer words than tokens."""
+    size, steps = vectors.shape[1], paddle.shape(rows)[1]
+    width = weight.shape[0] // size
+    vectors = paddle.concat([paddle.zeros([1, size]), vectors])  # row 0 is what lies outside a text
+    inside = (rows + 1) * mask.squeeze(2).astype("int64")
+    edge = paddle.zeros([paddle.shape(rows)[0], width], "int64")
+    padded = paddle.concat([edge, inside, edge], axis=1)
+    terms = []
+    for tap in range(width):
+        table = paddle.matmul(vectors, weight[tap * size : (tap + 1) * size])
+        start = width - width // 2 + tap
+        window_rows = paddle.slice(padded, [1], [start], [start + steps])
+        terms.append(paddle.gather(table if tap or bias is None else table + bias, window_rows.flatten()))
+    return paddle.add_n(terms).reshape([-1, steps, weight.shape[1]])

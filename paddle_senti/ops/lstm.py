@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import paddle
 import paddle.nn.functional as F
@@ -10,7 +10,7 @@ from paddle import Tensor
 
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bridge, lstm
-from paddle_senti.ops.sequence import look_up, mask_of, max_over_time
+from paddle_senti.ops.sequence import LOWEST, mask_of, max_over_time, running_max
 
 
 class StackLayer(NamedTuple):
@@ -37,34 +37,43 @@ def lstm_stack(layers: Sequence[StackLayer], rows: Tensor, lengths: Tensor) -> l
         pooled = bridge.apply(partial(lstm.stack, *bridge.batch(rows, lengths)), *tensors)
         return list(pooled.split([4 * units, units, units], axis=1))
     mask = mask_of(rows, lengths)
-    outputs: list[Tensor] = []
+    # Padding reads one more row of each table, so low that it shuts every gate and never wins a maximum.
+    padding = paddle.shape(layers[0].table)[0].astype("int64")
+    by_step = paddle.where(mask.squeeze(2) > 0, rows, paddle.zeros_like(rows) + padding).transpose([1, 0])  # [T, B]
+    below = None
     for depth, layer in enumerate(layers):
-        inputs = look_up(layer.table, rows)  # [B, T, 4H]
-        if depth > 0:
-            inputs = inputs + paddle.matmul(paddle.concat(outputs, axis=2), layer.weight[: depth * units])
-        outputs.append(
-            runtime.with_loops(_recur)(
-                inputs, mask, layer.weight[depth * units :], layer.bias, layer.peepholes, depth % 2 == 1
-            )
-        )
-    is_last = mask - mask_of(rows, lengths - 1)
-    last = paddle.matmul(is_last, outputs[-1], transpose_x=True).squeeze(1)
-    return [max_over_time(inputs, mask), max_over_time(outputs[-1], mask), last]
+        table = paddle.concat([layer.table + layer.bias, paddle.full([1, 4 * units], LOWEST)])
+        steps = by_step.flip([0]) if depth % 2 else by_step
+        below, input_peaks = runtime.with_loops(_recur)(layer, table, steps, below, depth, depth + 1 == len(layers))
+    outputs = paddle.stack(below, axis=1).reshape([0, 0, units])  # [B, T, H]
+    outputs = outputs.flip([1]) if len(layers) % 2 == 0 else outputs
+    last = paddle.matmul(mask - mask_of(rows, lengths - 1), outputs, transpose_x=True).squeeze(1)
+    return [(input_peaks - layers[-1].bias) * mask[:, 0], max_over_time(outputs, mask), last]
 
 
-def _recur(inputs: Tensor, mask: Tensor, weight: Tensor, bias: Tensor, peepholes: Tensor, reverse: bool) -> Tensor:
-    units, steps = weight.shape[0], paddle.shape(inputs)[1]
-    peep_in, peep_forget, peep_out = peepholes.unbind()
-    by_step, alive = (inputs + bias).transpose([1, 0, 2]), mask.transpose([1, 0, 2])  # [T, B, ...]
-    state = paddle.zeros([paddle.shape(inputs)[0], units])
+def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: int, is_top: bool) -> tuple[Any, Tensor]:
+    """One layer, a step at a time, so that no [B, T, 4H] tensor leaves the cache.
+
+    `below` has the outputs of all the lower layers for each step, in the opposite order. Returns the
+    same with this layer's added or, for the top layer, its own outputs and the maximum of its input.
+    """
+    units, steps, texts = layer.peepholes.shape[1], paddle.shape(rows)[0], paddle.shape(rows)[1]
+    own_weight = layer.weight[depth * units :]
+    lower_weight = layer.weight[: depth * units] if depth > 0 else own_weight
+    state = paddle.zeros([texts, units])
     cell = paddle.zeros_like(state)
-    states = []
-    for turn in range(steps):
-        step = steps - 1 - turn if reverse else turn
-        candidate, admit, keep, emit = (by_step[step] + paddle.matmul(state, weight)).split(4, axis=1)
+    peaks = paddle.full([texts, 4 * units], LOWEST)
+    peep_in, peep_forget, peep_out = [state + row for row in layer.peepholes.unbind()]  # broadcast once
+    outputs = []
+    for step in range(steps):
+        inputs = paddle.gather(table, rows[step])
+        lower = below[steps - 1 - step].reshape([-1, depth * units]) if depth > 0 else state
+        if depth > 0:
+            inputs = inputs + paddle.matmul(lower, lower_weight)
+        if is_top:
+            peaks = running_max(peaks, inputs).reshape([-1, 4 * units])
+        candidate, admit, keep, emit = (inputs + paddle.matmul(state, own_weight)).split(4, axis=1)
         cell = paddle.tanh(candidate) * F.sigmoid(admit + peep_in * cell) + cell * F.sigmoid(keep + peep_forget * cell)
-        cell = (cell * alive[step]).reshape([-1, units])  # a zero cell gives a zero state: padding leaves no trace
-        state = (F.sigmoid(emit + peep_out * cell) * paddle.tanh(cell)).reshape([-1, units])
-        states.append(state)
-    outputs = paddle.stack(states, axis=1)
-    return outputs.flip([1]) if reverse else outputs
+        state = F.sigmoid(emit + peep_out * cell) * paddle.tanh(cell)
+        outputs.append(paddle.concat([lower, state], axis=1) if depth > 0 and not is_top else state)
+    return outputs, peaks

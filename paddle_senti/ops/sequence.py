@@ -3,6 +3,8 @@
 import paddle
 from paddle import Tensor
 
+LOWEST = -1e30
+
 
 def distinct(words: Tensor) -> tuple[Tensor, Tensor]:
     """The different ids in `words` [B, T] as [U], and each position's row among them [B, T].
@@ -26,9 +28,18 @@ def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
 
 def max_over_time(values: Tensor, mask: Tensor) -> Tensor:
     """[B, T, D] to [B, D], zero for an empty text. Of equal maxima the first gets the gradient, as in Fluid."""
-    hidden = values + (mask - 1) * 1e30
-    if values.stop_gradient or not paddle.in_dynamic_mode():
+    hidden = values + (1 - mask) * LOWEST
+    if not _is_learning(values):
         peaks = hidden.max(axis=1)
     else:
         peaks = paddle.take_along_axis(hidden, hidden.argmax(axis=1, keepdim=True), axis=1).squeeze(1)
     return peaks * mask[:, 0]
+
+
+def running_max(peaks: Tensor, values: Tensor) -> Tensor:
+    """One step of `max_over_time`."""
+    return paddle.where(values > peaks, values, peaks) if _is_learning(values) else paddle.maximum(peaks, values)
+
+
+def _is_learning(values: Tensor) -> bool:
+    return paddle.in_dynamic_mode() and not values.stop_gradient

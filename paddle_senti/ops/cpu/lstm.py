@@ -9,7 +9,7 @@ from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
 from paddle_senti.ops.cpu import recurrence
 from paddle_senti.ops.cpu.bridge import Backward
-from paddle_senti.ops.cpu.matmul import aligned, matmul
+from paddle_senti.ops.cpu.matmul import large, matmul
 
 _GROUP_TOKENS = 6_000  # when predicting: enough rows a step for the matrix kernel, few enough for the cache
 
@@ -61,7 +61,7 @@ class _Group:
         self.words = rows[texts, : lengths[0]].T[alive]
         self.steps = offsets_of(alive.sum(axis=1))
         self.last_rows = self.steps[lengths - 1] + np.arange(len(texts))
-        self.hidden = aligned(len(self.words), len(layers) * self.units)  # the layers' outputs, side by side
+        self.hidden = large(len(self.words), len(layers) * self.units)  # the layers' outputs, side by side
         self.saved: list[tuple[Floats, Floats]] = []
 
     def forward(self) -> Floats:
@@ -69,12 +69,12 @@ class _Group:
         for depth, layer in enumerate(self.layers):
             below, own = slice(depth * units), slice(depth * units, (depth + 1) * units)
             if self.training or depth == 0:
-                gates = aligned(tokens, 4 * units)
+                gates = large(tokens, 4 * units)
             recurrence.gather(layer.table, self.words, layer.bias, gates)
             matmul(self.hidden[:, below], layer.weight[below], gates, True)
             if layer is self.layers[-1]:
                 input_peaks, self.input_winners = recurrence.max_over_steps(gates, self.steps)
-            before = aligned(2 * tokens * self.training, units).reshape(-1, tokens, units)
+            before = large(2 * tokens * self.training, units).reshape(-1, tokens, units)
             by_gate = gates.reshape(tokens, 4, units)
             recurrence.forward(
                 by_gate, self.steps, depth % 2 == 1, layer.weight[own], layer.peepholes, self.hidden[:, own], before
@@ -85,16 +85,19 @@ class _Group:
         return np.hstack([input_peaks - self.layers[-1].bias, output_peaks, top[self.last_rows]])
 
     def backward(self, d_pooled: Floats) -> list[Floats]:
+        if not self.saved:
+            raise RuntimeError("The LSTM kernel's backward pass runs once. To repeat it, use kernels=portable.")
         tokens, units = len(self.words), self.units
         d_input_peaks, d_output_peaks, d_last = np.split(d_pooled, [4 * units, 5 * units], axis=1)
-        d_hidden, d_gates = np.zeros_like(self.hidden), aligned(tokens, 4 * units)
+        d_hidden = np.zeros(self.hidden.shape, np.float32)
         d_top = d_hidden[:, -units:]
         d_top[self.output_winners, np.arange(units)] = d_output_peaks
         d_top[self.last_rows] += d_last
         gradients: list[Floats] = []
         for depth, layer in reversed(list(enumerate(self.layers))):
             below, own = slice(depth * units), slice(depth * units, (depth + 1) * units)
-            gates, before = self.saved[depth]
+            gates, before = self.saved.pop()
+            d_gates = gates.reshape(tokens, 4 * units)
             d_bias, d_peepholes = recurrence.backward(
                 gates,
                 self.steps,
@@ -103,7 +106,6 @@ class _Group:
                 layer.peepholes,
                 before,
                 d_hidden[:, own],
-                d_gates.reshape(gates.shape),
             )
             d_table, d_weight = np.zeros_like(layer.table), np.empty_like(layer.weight)
             matmul(before[0].T, d_gates, d_weight[own], False)

@@ -9,7 +9,7 @@ from numba import uintp
 
 from paddle_senti.arrays import Floats
 from paddle_senti.jit import inlined, kernel
-from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, load_whole, store
+from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, load_whole, prefetch, store
 
 DEPTH = 128  # rows of a panel that stay in the first-level cache
 HEIGHT = 96  # rows of the left matrix that stay in the second
@@ -21,6 +21,10 @@ def aligned(rows: int, columns: int) -> Floats:
     spare = np.empty(rows * columns + 16, np.float32)
     skip = -np.int64(spare.ctypes.data) % 64 // 4
     return spare[skip : skip + rows * columns].reshape(rows, columns)
+
+
+large = aligned.py_func  # type: ignore[attr-defined]
+"""`aligned` through NumPy's allocator, whose huge pages make fresh memory several times cheaper to touch."""
 
 
 @kernel
@@ -35,11 +39,15 @@ def pack(matrix: Floats) -> Floats:
 
 
 @inlined
-def _tile(left: Floats, panels: Floats, out: Floats, panel: int, top: int, rows: int, add: bool) -> None:
+def _tile(
+    left: Floats, panels: Floats, out: Floats, inner: tuple[int, int], panel: int, top: int, rows: int, add: bool
+) -> None:
     """`rows` (1, 2, 4 or 6) rows by one panel. It is a constant, so each call keeps only its own sums."""
     column = panel * WIDTH
+    for row in range(rows):
+        prefetch(out, (top + row, column))  # it arrives while the sums are taken
     s0 = s1 = s2 = s3 = s4 = s5 = full(0)
-    for k in range(uintp(left.shape[1])):  # unsigned indices skip Numba's check for negative ones
+    for k in range(uintp(inner[0]), uintp(inner[1])):  # unsigned indices skip Numba's check for negative ones
         right = load_whole(panels, (panel, k, 0))
         s0 += right * left[uintp(top), k]
         if rows > 1:
@@ -61,27 +69,29 @@ def _tile(left: Floats, panels: Floats, out: Floats, panel: int, top: int, rows:
 @kernel
 def multiply(left: Floats, panels: Floats, out: Floats, add: bool) -> None:
     """`out = left @ matrix`, or `+=` with `add`, where `panels = pack(matrix)`."""
-    height = left.shape[0]
+    height, depth = left.shape
     for block in range(0, height, HEIGHT):
         stop = min(height, block + HEIGHT)
-        for panel in range(panels.shape[0]):
-            top = block
-            while stop - top >= 6:
-                _tile(left, panels, out, panel, top, 6, add)
-                top += 6
-            if stop - top >= 4:
-                _tile(left, panels, out, panel, top, 4, add)
-                top += 4
-            if stop - top >= 2:
-                _tile(left, panels, out, panel, top, 2, add)
-                top += 2
-            if top < stop:
-                _tile(left, panels, out, panel, top, 1, add)
+        for first in range(0, depth, DEPTH):
+            inner, adding = (first, min(depth, first + DEPTH)), add or first > 0
+            for panel in range(panels.shape[0]):
+                top = block
+                while stop - top >= 6:
+                    _tile(left, panels, out, inner, panel, top, 6, adding)
+                    top += 6
+                if stop - top >= 4:
+                    _tile(left, panels, out, inner, panel, top, 4, adding)
+                    top += 4
+                if stop - top >= 2:
+                    _tile(left, panels, out, inner, panel, top, 2, adding)
+                    top += 2
+                if top < stop:
+                    _tile(left, panels, out, inner, panel, top, 1, adding)
 
 
 @kernel
 def matmul(left: Floats, right: Floats, out: Floats, add: bool) -> None:
     """`out = left @ right`, or `+=` with `add`. Only `left` may have strided rows."""
-    for start in range(0, right.shape[0], DEPTH):
-        stop = start + DEPTH
-        multiply(left[:, start:stop], pack(right[start:stop]), out, add or start > 0)
+    packed = DEPTH if right.shape[0] > 8 * DEPTH else 8 * DEPTH  # a weight is packed whole, a long batch in pieces
+    for start in range(0, right.shape[0], packed):
+        multiply(left[:, start : start + packed], pack(right[start : start + packed]), out, add or start > 0)

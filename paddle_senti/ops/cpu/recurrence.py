@@ -9,7 +9,7 @@ import numpy as np
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.jit import inlined, kernel
 from paddle_senti.ops.cpu.matmul import aligned, multiply, pack
-from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, if_greater, load, sigmoid, store, tanh
+from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, if_greater, load, prefetch, sigmoid, store, tanh
 
 
 @inlined
@@ -71,11 +71,10 @@ def backward(
     peepholes: Floats,
     before: Floats,
     d_hidden: Floats,
-    d_gates: Floats,
 ) -> tuple[Floats, Floats]:
-    """Write the gradient of the gates' inputs. Returns its sum over the rows, and the peepholes' gradient."""
+    """Overwrite `gates` with their inputs' gradient. Returns its sum over the rows, and the peepholes' gradient."""
     units, panels = gates.shape[2], pack(weight.T.copy())
-    flat = d_gates.reshape(len(gates), 4 * units)
+    flat = gates.reshape(len(gates), 4 * units)
     d_states, d_cells = _zeros(steps[1], units), _zeros(steps[1], units)
     d_bias, d_peepholes = _zeros(4, units), _zeros(3, units)
     for turn in range(len(steps) - 1):
@@ -87,6 +86,7 @@ def backward(
                 candidate, admit = load(gates, (row, 0, unit)), load(gates, (row, 1, unit))
                 keep, emit = load(gates, (row, 2, unit)), load(gates, (row, 3, unit))
                 old_cell = load(before, (1, row, unit))
+                prefetch(d_hidden, (row + 4, unit))  # its rows are too far apart for the processor to guess
                 cell = candidate * admit + old_cell * keep
                 squashed = tanh(cell)
                 d_state = _flushed(load(d_states, (text, unit)) + load(d_hidden, (row, unit)))
@@ -99,7 +99,7 @@ def backward(
                 through_peepholes = d_admit * load(peepholes, (0, unit)) + d_keep * load(peepholes, (1, unit))
                 store(d_cells, (text, unit), d_cell * keep + through_peepholes)
                 for gate, d_gate in enumerate((d_candidate, d_admit, d_keep, d_emit)):
-                    store(d_gates, (row, gate, unit), d_gate)
+                    store(gates, (row, gate, unit), d_gate)
                     add_to(d_bias, (gate, unit), d_gate)
                 add_to(d_peepholes, (0, unit), d_admit * old_cell)
                 add_to(d_peepholes, (1, unit), d_keep * old_cell)
@@ -112,7 +112,9 @@ def backward(
 def gather(table: Floats, words: Ints, bias: Floats, out: Floats) -> None:
     """`out = table[words] + bias`."""
     for row, word in enumerate(words):
+        soon = words[min(row + 4, len(words) - 1)]
         for column in range(0, out.shape[1], WIDTH):
+            prefetch(table, (soon, column))
             store(out, (row, column), load(table, (word, column)) + load(bias, (column,)))
 
 

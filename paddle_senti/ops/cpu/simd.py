@@ -5,7 +5,6 @@ Numba's auto-vectoriser keeps running sums in memory and gives up on gathers. Ke
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -65,13 +64,20 @@ def _locate(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any,
     return cgutils.get_item_pointer(context, builder, array_type, array, index), left
 
 
-def _whole_or_part(builder: Any, left: Any, whole: Callable[[], Any], part: Callable[[Any], Any]) -> None:
-    """Emit `whole()` for a full strip, and `part(count)` for the short one at the end of a row."""
-    with builder.if_else(builder.icmp_signed(">=", left, left.type(WIDTH)), likely=True) as (full, short):
-        with full:
-            whole()
-        with short:
-            part(left)
+def _masked(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.masked.{name}.v{WIDTH}f32.p0"), arguments
+    )
+
+
+def _first_lanes(builder: Any, count: Any) -> Any:
+    return builder.icmp_signed("<", _INTS(list(map(_INT, range(WIDTH)))), _repeat(builder, builder.trunc(count, _INT)))
+
+
+def _is_whole(builder: Any, left: Any) -> Any:
+    """Masks cost time on most processors, so only the short strip at the end of a row gets one."""
+    return builder.if_else(builder.icmp_signed(">=", left, left.type(WIDTH)), likely=True)
 
 
 @intrinsic
@@ -80,17 +86,14 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, left = _locate(context, builder, signature, args)
-        result, spare = (cgutils.alloca_once(builder, _FLOATS) for _ in range(2))
-
-        def whole() -> None:
-            builder.store(builder.load(builder.bitcast(address, result.type), align=4), result)
-
-        def part(count: Any) -> None:
-            builder.store(_FLOATS(None), spare)
-            cgutils.raw_memcpy(builder, spare, address, count, 4)
-            builder.store(builder.load(spare), result)
-
-        _whole_or_part(builder, left, whole, part)
+        result = cgutils.alloca_once(builder, _FLOATS)
+        address = builder.bitcast(address, result.type)
+        with _is_whole(builder, left) as (whole, short):
+            with whole:
+                builder.store(builder.load(address, align=4), result)
+            with short:
+                lanes = _first_lanes(builder, left)
+                builder.store(_masked(builder, "load", _FLOATS, address, _INT(4), lanes, _FLOATS(None)), result)
         return builder.load(result)
 
     return _STRIP(array, index), emit
@@ -113,19 +116,30 @@ def store(_: Any, array: Any, index: Any, strip: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, left = _locate(context, builder, signature, args)
-        spare = cgutils.alloca_once(builder, _FLOATS)
-
-        def whole() -> None:
-            builder.store(args[2], builder.bitcast(address, spare.type), align=4)
-
-        def part(count: Any) -> None:
-            builder.store(args[2], spare)
-            cgutils.raw_memcpy(builder, address, spare, count, 4)
-
-        _whole_or_part(builder, left, whole, part)
+        address = builder.bitcast(address, _FLOATS.as_pointer())
+        with _is_whole(builder, left) as (whole, short):
+            with whole:
+                builder.store(args[2], address, align=4)
+            with short:
+                _masked(builder, "store", ir.VoidType(), args[2], address, _INT(4), _first_lanes(builder, left))
         return context.get_dummy_value()
 
     return types.none(array, index, strip), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start bringing the strip at `array[index]` into cache. An address outside the array does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, _ = _locate(context, builder, signature, args)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, WIDTH, 16):
+            builder.call(function, [builder.gep(address, [_INT(line)]), _INT(0), _INT(2), _INT(1)])
+        return context.get_dummy_value()
+
+    return types.none(array, index), emit
 
 
 @intrinsic

@@ -1,4 +1,4 @@
-"""A linear SVM on naive-Bayes-weighted sets of features (Wang and Manning, ACL 2012), with unit-length texts.
+"""A linear SVM with the squared hinge loss, on sets of scaled features.
 
 The problem is convex, so dual coordinate descent (Hsieh et al., ICML 2008) solves it in a few passes
 and has no learning rate to suit to the data.
@@ -13,27 +13,21 @@ _PASSES = 8
 _BIAS_SHARE = 0.05  # the bias is a constant feature with this share of a text's squared length
 
 
-def solve(
-    texts: Ragged, is_member: Array, importance: Floats, weights: Floats, squares: Floats, bias: float, cost: float
-) -> float:
-    """Fit one class against the rest, and return its bias. A text scores `sum(weights) / sqrt(1 + sum(squares)) + bias`.
+def solve(texts: Ragged, is_member: Array, costs: Floats, weights: Floats, squares: Floats, bias: float) -> float:
+    """Fit one class against the rest. A text scores `sum(weights) / sqrt(1 + sum(squares)) + bias`.
 
-    `weights` and `squares`, a number for each feature, are updated in place. They and `bias` are
-    zero for a new model; otherwise the solution stays close to them.
+    `squares` has each feature's squared scale, and `costs` each text's C. `weights` is updated in place
+    and the bias is returned. Both are zero for a new model; otherwise the solution stays close to them.
     """
-    inside, outside = _document_counts(texts.values, texts.offsets, is_member, len(weights))
-    seen = inside + outside > 0
-    inside, outside = inside[seen] + 1, outside[seen] + 1
-    ratios = np.log(inside / inside.sum()) - np.log(outside / outside.sum())
-    squares[seen] = np.maximum(squares[seen], ratios**2)
     random = np.random.default_rng(0)
     order = np.concatenate([random.permutation(len(texts)) for _ in range(_PASSES)])
     signs = np.where(is_member, 1.0, -1.0)
-    return _descend(texts.values, texts.offsets, signs, 0.5 / (cost * importance), order, weights, squares, bias)
+    return _descend(texts.values, texts.offsets, signs, 0.5 / costs, order, weights, squares, bias)
 
 
 @kernel
-def _document_counts(ids: Ints, offsets: Ints, is_member: Array, size: int) -> Floats:
+def document_counts(ids: Ints, offsets: Ints, is_member: Array, size: int) -> Floats:
+    """[2, size]: how many texts inside the class, and outside it, have each feature."""
     counts = np.zeros((2, size), np.float32)
     for text in range(len(is_member)):
         side = counts[0 if is_member[text] else 1]
