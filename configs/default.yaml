@@ -1,13 +1,7 @@
 # What `train --data FILE` uses: linear models on n-grams beside a CNN, blended and calibrated on development data.
 # `-o model.cnns=0` is the faster, linear-only setting.
-features:
-  tokenizer: standard   # Chinese a character at a time
-  order: 3
-  stem: 4
-
 model:
   name: ngram_cnn
-  cnns: 1
 
 training:
   epochs: 8

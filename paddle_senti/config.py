@@ -31,15 +31,21 @@ class TrainingSettings(Settings):
     """Ends training sooner on a large file."""
     batch_size: PositiveInt = 128
     """Texts a step, over all workers together."""
-    optimizer: Literal["adagrad", "adam"] = "adagrad"
-    """Paddle's, with its default constants."""
+    optimizer: Literal["adagrad", "adam", "rmsprop"] = "adagrad"
+    """Paddle's, with its default constants, but rho 0.9 for RMSProp."""
     learning_rate: PositiveFloat = 0.002
     """At the first step."""
     decay: Literal["none", "linear"] = "none"
     """`linear` takes the learning rate to zero by the last step."""
+    clip_norm: PositiveFloat | None = None
+    """A longer gradient is scaled down to this length."""
+    average_from: PositiveInt | None = None
+    """From this epoch on, the mean of the epochs' weights is what is scored and kept."""
+    keep: Literal["lowest_loss", "best_score", "last"] = "lowest_loss"
+    """Which epoch becomes the model, judged on development data."""
     patience: PositiveInt | None = None
-    """Stop after so many epochs without a lower development loss. The best epoch is kept in any case."""
-    max_imbalance: float = Field(3, ge=1)
+    """Stop after so many epochs without a better one."""
+    max_imbalance: float | None = Field(3, ge=1)
     """A class more than so many times rarer than the commonest is weighted up to that ratio."""
     reuse_dev: bool = False
     """Once the epoch and the calibration are fixed, solve the linear part again on train and dev together."""
@@ -81,7 +87,12 @@ def parse_config(raw: Mapping[str, Any]) -> Config:
     if name not in NETWORKS:
         raise UserError(f"model.name: there is no network '{name}'. {suggest(name, NETWORKS)}")
     network = NETWORKS[name]
-    sections = {"model": network, "features": network.features, "data": DataSettings, "training": TrainingSettings}
+    sections: dict[str, type[Settings]] = {
+        "model": network,
+        "features": network.features,
+        "data": DataSettings,
+        "training": TrainingSettings,
+    }
     keys = [*Config.model_fields, *(f"{title}.{key}" for title, kind in sections.items() for key in kind.model_fields)]
     parsed = {title: validated(kind, raw.get(title) or {}, f"{title}.", keys) for title, kind in sections.items()}
     return validated(Config, {**raw, **parsed}, "", keys)

@@ -1,5 +1,6 @@
 """Whole jobs: read, prepare, fit, evaluate and export, for one seed or several."""
 
+import re
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ from paddle_senti.config import Config, Overrides, load_config, overridden, vali
 from paddle_senti.console import console, say
 from paddle_senti.dataset import catalog, imdb
 from paddle_senti.dataset.examples import Corpus
-from paddle_senti.dataset.labelled import LabelledSettings, read_examples
+from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
 from paddle_senti.inference import export
@@ -21,6 +22,7 @@ from paddle_senti.inference.predictor import Engine, load
 from paddle_senti.store import fluid
 from paddle_senti.store.model import Model, find_model, set_weights, weights_of
 from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.tasks import TASKS
 from paddle_senti.tasks.base import Metrics
 from paddle_senti.training import workers
 from paddle_senti.training.loop import fit
@@ -50,11 +52,13 @@ def train(
     start = Model.read(find_model(settings.init_from)) if settings.init_from else None
     if start:
         settings = _continuing(settings, start)
-    corpus = catalog.load_corpus(settings.data, start.labels if start else None)
+    kind = TASKS[settings.model.task].kind
+    corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
+    digest = catalog.digest(corpus)
+    corpus = catalog.with_extras(corpus, settings.data, kind)
     catalog.describe(corpus)
     learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
     featurizer = start.featurizer if start else settings.features.fit([e.text for e in learnt], corpus)
-    digest = catalog.digest(corpus)
 
     def run_seed(seed: int, run: RunFolder) -> None:
         with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
@@ -76,7 +80,11 @@ def train(
 
 
 def evaluate(
-    model: str | Path, data: str | Path | None = None, overrides: Overrides = None, engine: Engine = "dynamic"
+    model: str | Path,
+    data: str | Path | None = None,
+    overrides: Overrides = None,
+    engine: Engine = "dynamic",
+    extractor: str | Path | None = None,
 ) -> Metrics:
     """Score a model on a labelled file, or else on the test split of the data that it was trained on.
 
@@ -84,13 +92,13 @@ def evaluate(
     """
     options = overridden({}, overrides)
     reading = options.pop("data", {})
-    predictor = load(model, engine, **options)
-    trained_on = predictor.model.config.data
+    predictor = load(model, engine, extractor, **options)
+    trained_on, kind = predictor.model.config.data, predictor.model.task.kind
     if data:
         how = validated(LabelledSettings, reading, "data.")
-        return predictor.evaluate(read_examples(Path(data), how, predictor.labels, like=trained_on))
+        return predictor.evaluate(catalog.read_file(Path(data), kind, how, predictor.labels, trained_on))
     corpus = catalog.load_corpus(
-        validated(type(trained_on), {**trained_on.model_dump(), **reading}, "data."), predictor.labels
+        validated(type(trained_on), {**trained_on.model_dump(), **reading}, "data."), kind, predictor.labels
     )
     if trained_on.file and catalog.digest(corpus) != predictor.model.data_digest:
         raise UserError(f"{trained_on.file} has changed since training, and its test split with it. Give --data.")
@@ -107,11 +115,7 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
     settings = load_config(config, overrides)
     runtime.configure(settings)
     weights = fluid.read_weights(folder)
-    words = (
-        [word for word in read_text(dictionary).replace("\r", "").split("\n") if word]
-        if dictionary
-        else list(imdb.word_dict())
-    )
+    words = re.findall(r"[^\r\n]+", read_text(dictionary)) if dictionary else list(imdb.word_dict())
     book = Corpus([], [], [], book_dictionary=words)
     model = Model(settings, book.labels, settings.features.fit([], book), None)
     set_weights(model.network, weights, str(folder))
@@ -126,7 +130,8 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
 
 def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder) -> None:
     task, settings = model.task, model.config.training
-    train, dev, test = (task.split(examples) for examples in (corpus.train, corpus.dev, corpus.test))
+    train, dev, test = task.training_split(corpus.train), task.split(corpus.dev), task.split(corpus.test)
+    task.attach(corpus)
     if start:
         set_weights(model.network, weights_of(start.network), str(model.config.init_from))
     else:
@@ -136,7 +141,7 @@ def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunF
         return
     dev_metrics = task.score(dev) if len(dev) else None
     if settings.reuse_dev and len(dev):
-        task.prepare(train + dev, settings.max_imbalance)
+        task.prepare(task.training_split([*corpus.train, *corpus.dev]), settings.max_imbalance)
     export.save(model, run.model)
     metrics = task.score(test) if len(test) else None
     run.finish({"test": metrics, "dev": dev_metrics})

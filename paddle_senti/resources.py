@@ -1,12 +1,14 @@
 """Where data is looked for, downloaded to and cached."""
 
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
+from rich.prompt import Confirm
 
-from paddle_senti.console import say
+from paddle_senti.console import console, say
 from paddle_senti.errors import UserError
 
 TIMEOUT_SECONDS = 10
@@ -31,6 +33,8 @@ class Resource:
     urls: tuple[str, ...] = ()
     checksum: str | None = None
     advice: str = ""
+    megabytes: int = 0
+    """Above 500, it is downloaded only if a person agrees."""
 
     def path(self) -> Path:
         """The file as it is found, or downloaded and checked."""
@@ -41,7 +45,9 @@ class Resource:
 
         pooch.get_logger().setLevel("ERROR")
         target, failures = cache_folder() / self.name, []
-        for url in self.urls:
+        question = f"{self.name} is missing. Download it ({self.megabytes:,} MB)?"
+        agreed = self.megabytes <= 500 or (sys.stdin.isatty() and Confirm.ask(question, console=console))
+        for url in self.urls if agreed else ():
             say(f"Downloading {url}")
             try:
                 downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
@@ -53,6 +59,8 @@ class Resource:
             except ValueError:
                 failures.append(f"  {url}: the download is incomplete or has the wrong checksum\n")
         cause = f"could not be downloaded:\n{''.join(failures)}" if failures else "was not found. "
+        if not agreed:
+            cause += f"It is {self.megabytes:,} MB, at {self.urls[0]}. "
         raise UserError(
             f"{self.name} {cause}Put it at {target}, or at {self.name} in a folder on PADDLE_SENTI_DATA. "
             f"{self.advice}".strip()

@@ -1,16 +1,19 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from samples import reviews, write_csv
+from samples import aspect_rows, conllu_text, reviews, vectors_text, write_csv
 
 import paddle_senti
 from paddle_senti import runtime
 from paddle_senti.app.cli import main
+from paddle_senti.config import overridden
+from paddle_senti.models import NETWORKS
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -58,6 +61,34 @@ def run(tmp_path_factory, reviews_file):
     return paddle_senti.train(
         data=reviews_file, overrides={"output_dir": tmp_path_factory.mktemp("runs") / "模型 目录"}
     )
+
+
+@pytest.fixture(scope="session")
+def train_small(tmp_path_factory, reviews_file):
+    """Trains a small network of a given name on made-up data of its kind, once. Tests must not change the run."""
+    folder = tmp_path_factory.mktemp("aspects")
+    (folder / "vectors.txt").write_text(vectors_text(), "utf-8")
+    (folder / "trees.conllu").write_text(conllu_text(400))
+    aspects = write_csv(folder / "aspects.csv", [("text", "aspect", "label", "start"), *aspect_rows(500)])
+    data = {"classification": reviews_file, "parsing": folder / "trees.conllu"}
+    small = {"emb_dim": 16, "hid_dim": 32, "filters": 32, "hidden": 32, "dropout": 0.1, "members": 2}
+
+    @cache
+    def train(name, *extra):
+        kind = NETWORKS[name]
+        overrides = {
+            "model": {"name": name, **{key: size for key, size in small.items() if key in kind.model_fields}},
+            "training": {"epochs": 10, "learning_rate": 0.01},
+            "output_dir": tmp_path_factory.mktemp(name),
+        }
+        if kind.task != "classification":
+            overrides |= {
+                "features.general_vectors": str(folder / "vectors.txt"),
+                "data.treebank": str(folder / "trees.conllu"),
+            }
+        return paddle_senti.train(data=data.get(kind.task, aspects), overrides=overridden(overrides, extra))
+
+    return train
 
 
 @pytest.fixture

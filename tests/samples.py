@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -52,3 +53,55 @@ def weights_file(run):
 
 def metrics_of(run):
     return json.loads((Path(run) / "metrics.json").read_bytes())
+
+
+def aspect_rows(count, seed=0):
+    """(text, aspect, label, start) for texts of two clauses. In Chinese both may be about one thing."""
+    choose, rows = random.Random(seed).choice, []
+    for index in range(count):
+        text, found = "", []
+        for joint in ("", "，" if index % 3 == 0 else " but "):
+            positive = choose([True, False])
+            if index % 3 == 0:
+                before, term, after = (
+                    choose("新旧"),
+                    choose(_THINGS[:3]),
+                    choose(["耐用", "漂亮"] if positive else ["很差", "太差"]),
+                )
+            else:
+                term, verdict = (
+                    choose(["food", "service", "hot soup", "battery life"]),
+                    choose(_PRAISE if positive else _BLAME),
+                )
+                before, after = choose([("the ", f" was {verdict}"), (f"{verdict} ", "")])
+            found.append((term, "positive" if positive else "negative", len(text + joint + before)))
+            text += joint + before + term + after
+        rows += [(text, *aspect) for aspect in found]
+    return rows
+
+
+def conllu_text(count):
+    choose, sentences = random.Random(0).choice, []
+    for _ in range(count):
+        noun, verdict, tail = (
+            choose(["food", "service", "soup"]),
+            choose(_PRAISE + _BLAME),
+            choose(["today", "again", "overall"]),
+        )
+        words = choose(
+            [[("the", 2), (noun, 4), ("was", 4), (verdict, 0), (tail, 4)], [(verdict, 2), (noun, 0), (tail, 2)]]
+        )
+        sentences.append(
+            "".join(f"{n}\t{word}\t_\t_\t_\t_\t{head}\t_\t_\t_\n" for n, (word, head) in enumerate(words, 1))
+        )
+    return "\n".join(sentences)
+
+
+def vectors_text():
+    """Random vectors for the words above. `pizza` is in no sample, and shares the vector of `food`."""
+    english = re.findall(r"\S+", "the was but food service hot soup battery life today again overall ,")
+    lines = []
+    for word in [*english, *_PRAISE, *_BLAME, *"新旧屏幕电池房间耐用漂亮很差太", "pizza"]:
+        numbers = random.Random("food" if word == "pizza" else word)
+        lines.append(" ".join([word, *(f"{numbers.gauss(0, 1):.3f}" for _ in range(24))]) + "\n")
+    return "".join(lines)

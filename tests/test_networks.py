@@ -2,46 +2,56 @@
 
 import numpy as np
 import pytest
-from samples import metrics_of, reviews
+from samples import metrics_of
 
 import paddle_senti
-from paddle_senti.dataset.examples import Example
+from paddle_senti.dataset import catalog
 from paddle_senti.models import NETWORKS
 
-TEXTS = ["差", "the plot was dreadful", "!!!", "", "the soup was lovely today " * 100, "zzqx", "屏幕 is good 👍"]
+TEXTS = ["差", "the food was dreadful", "!!!", "", "the soup was lovely today " * 90, "zzqx", "屏幕 is good 👍"]
 
 
-def chances(records):
-    return [record["probabilities"]["positive"] for record in records if record["label"]]
+def leaves(value):
+    if isinstance(value, dict | list):
+        return [leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in leaves(item)]
+    return [value]
 
 
-@pytest.fixture(scope="module", params=NETWORKS)
-def trained(request, tmp_path_factory, reviews_file):
-    folder = tmp_path_factory.mktemp(request.param)
-    sizes = {} if request.param == "ngram_cnn" else {"model.emb_dim": 16, "model.hid_dim": 32}
-    recipe = {"training.epochs": 8, "training.learning_rate": 0.02, "output_dir": folder}
-    return paddle_senti.train(data=reviews_file, overrides={"model": {"name": request.param}, **sizes, **recipe})
+@pytest.fixture(
+    params=[*((name,) for name in NETWORKS), ("de_cnn", "model.crf=true", "model.max_pool=true")], ids="-".join
+)
+def trained(request, train_small):
+    return train_small(*request.param)
 
 
-def test_learns_an_easy_set(trained):
-    assert paddle_senti.evaluate(trained)["accuracy"] >= 0.95
+def test_learns_an_easy_set_and_reloads_as_trained(trained):
+    metrics = paddle_senti.evaluate(trained)
+    assert metrics == metrics_of(trained)["test"]
+    # The paper's polarity model sees no positions, which these texts need.
+    floor = 0.6 if "dependency_attention" in trained.name else 0.95
+    assert metrics[paddle_senti.load(trained).model.task.headline] >= floor
 
 
 def test_every_parameter_gets_a_gradient(trained, kernels):
-    model = paddle_senti.load(trained, kernels=kernels).model
-    split = model.task.split([Example(*row) for row in reviews(30)])
-    model.task.prepare(split, 3)
+    stored = paddle_senti.load(trained, kernels=kernels).model
+    model = type(stored)(stored.config, stored.labels, stored.featurizer, None)
+    corpus = catalog.with_extras(
+        catalog.load_corpus(model.config.data, model.task.kind), model.config.data, model.task.kind
+    )
+    split = model.task.training_split(corpus.train[:30])
+    model.task.attach(corpus)
+    model.task.prepare(split, None)
+    model.network.train()
     sum(model.task.losses(split, np.arange(30)).values()).backward()
     assert [name for name, weight in model.network.named_parameters() if not weight.grad.numpy().any()] == []
 
 
 def test_batched_equals_single_on_every_path(trained):
-    expected = chances(paddle_senti.load(trained).predict(TEXTS))
+    task = paddle_senti.load(trained).model.task
+    aspects = ["差", "food", "today", "屏幕"] if task.kind == "aspects" else None
+    texts = [text for text in TEXTS if task.kind != "trees" or len(text) < 50]  # a repeated clause has tied trees
+    expected = pytest.approx(leaves(paddle_senti.load(trained).predict(texts, aspects)), abs=1e-5)
     for settings in ({}, {"kernels": "portable"}, {"engine": "inference"}):
         predictor = paddle_senti.load(trained, **settings)
-        np.testing.assert_allclose(chances(predictor.predict(TEXTS)), expected, atol=1e-5)
-        np.testing.assert_allclose(chances(predictor.predict(text)[0] for text in TEXTS), expected, atol=1e-5)
-
-
-def test_reloaded_equals_trained(trained):
-    assert paddle_senti.evaluate(trained) == metrics_of(trained)["test"]
+        assert leaves(predictor.predict(texts, aspects)) == expected
+        assert leaves([predictor.predict(text, aspects) for text in texts]) == expected

@@ -14,7 +14,8 @@ from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool
 from paddle_senti.ops.cpu import bridge
 from paddle_senti.ops.cpu.matmul import matmul
-from paddle_senti.ops.lstm import StackLayer, lstm_stack
+from paddle_senti.ops.lstm import StackLayer, lstm_directions, lstm_stack
+from paddle_senti.ops.packed import Packing, dropout, window_linear
 from paddle_senti.ops.sequence import distinct
 
 WORDS = 30
@@ -63,6 +64,54 @@ def test_lstm_stack(lengths, units, depth, threads):
 
     layers = [[(WORDS, 4 * units), (k * units, 4 * units), (4 * units,), (3, units)] for k in range(1, depth + 1)]
     assert_forms_agree(operation, [shape for layer in layers for shape in layer], lengths, threads)
+
+
+@given(lengths_of_a_batch.filter(any), sizes, sizes, st.sampled_from([1, 3, 4, 5]), st.integers(1, 3))
+def test_packed_convolution(lengths, size, filters, width, threads):
+    def operation(rows, lengths, vectors, weight, bias):
+        packing = Packing(rows, lengths)
+        tokens = paddle.gather(vectors, packing.pack(rows))
+        return packing.unpack(window_linear(tokens, packing.windows(width) if width > 1 else None, weight, bias))
+
+    assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
+
+
+@given(lengths_of_a_batch.filter(any), st.sampled_from([1, 6, 70]), st.integers(1, 2))
+def test_lstm_directions(lengths, units, sides):
+    def operation(rows, lengths, table, weights):
+        packing = Packing(rows, lengths)
+        return lstm_directions(paddle.gather(table, packing.pack(rows)), weights / units, packing)
+
+    assert_forms_agree(operation, [(WORDS, sides * 4 * units), (sides, units, 4 * units)], lengths, 2)
+
+
+def test_packed_layers_equal_paddles_own(kernels):
+    tokens, packing = paddle.randn([7, 5]), Packing(paddle.zeros([2, 4], "int64"), paddle.to_tensor([3, 4]))
+    padded, convolution, lstm = packing.unpack(tokens), paddle.nn.Conv1D(5, 6, 3, padding=1), paddle.nn.LSTM(5, 6)
+    ours = window_linear(
+        tokens, packing.windows(3), convolution.weight.transpose([2, 1, 0]).flatten(0, 1), convolution.bias
+    )
+    np.testing.assert_allclose(
+        ours, packing.pack(convolution(padded.transpose([0, 2, 1])).transpose([0, 2, 1])), atol=1e-5
+    )
+
+    def candidate_first(gates):
+        admit, keep, candidate, emit = gates.split(4, axis=1)
+        return paddle.concat([candidate, admit, keep, emit], axis=1)
+
+    gate_inputs = candidate_first(tokens @ lstm.weight_ih_l0.T + lstm.bias_ih_l0 + lstm.bias_hh_l0)
+    ours = lstm_directions(gate_inputs, candidate_first(lstm.weight_hh_l0.T).unsqueeze(0), packing)
+    np.testing.assert_allclose(ours, packing.pack(lstm(padded)[0]), atol=1e-5)
+
+
+def test_dropout_keeps_the_mean_and_follows_the_seed(kernels):
+    draws = []
+    for seed in (1, 1, 2):
+        runtime.seed(seed)
+        draws.append(dropout(paddle.ones([301, 99]), 0.55, training=True).numpy())
+    assert abs(draws[0].mean() - 1) < 0.03
+    assert abs((draws[0] == 0).mean() - 0.55) < 0.01
+    assert (draws[0] == draws[1]).all() != (draws[0] == draws[2]).all()
 
 
 @given(st.integers(1, 110), st.integers(1, 300), st.integers(1, 140), st.booleans(), st.booleans())

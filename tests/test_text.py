@@ -58,7 +58,7 @@ def test_book_tokens_are_paddles(text):
 def test_vocabulary_is_ordered_by_count_then_spelling(texts, min_count):
     counts = Counter(word for text in texts for word in words(text))
     expected = sorted((word for word in counts if counts[word] >= min_count), key=lambda word: (-counts[word], word))
-    vocabulary = Vocabulary.count(Tokenizer(), texts, min_count)
+    vocabulary = Vocabulary.of([scan for text in ["", *texts] for scan in Tokenizer().scans([text])], min_count)
     assert vocabulary.words == [*expected, "<unk>"]
     read_back = [vocabulary.words[index] for index in vocabulary.ids(Tokenizer().scan(texts)).values]
     assert read_back == [word if word in expected else "<unk>" for text in texts for word in words(text)]

@@ -88,6 +88,15 @@ def test_early_stopping_keeps_the_best_epoch():
     assert metrics_of(run)["dev"]["loss"] == min(losses)
 
 
+def test_averaging_keeps_the_mean_of_the_epochs(reviews_file):
+    def weights(*overrides):
+        run = train(reviews_file, *SMALL_CNN, "training.keep=last", *overrides, config="imdb_cnn")
+        return safetensors.numpy.load(weights_file(run))["embedding.weight"]
+
+    epochs = [weights(f"training.epochs={count}") for count in (2, 3, 4)]
+    np.testing.assert_allclose(weights("training={epochs: 4, average_from: 2}"), np.mean(epochs, axis=0), atol=1e-7)
+
+
 def test_test_labels_choose_nothing(reviews_file):
     results = []
     for relabel in (str, FLIP.get):
@@ -149,7 +158,7 @@ def test_eval_refuses_a_split_that_has_moved():
 @pytest.mark.parametrize(("config", "sizes"), [("default", []), ("imdb_stacked_lstm", SMALL_CNN)])
 @pytest.mark.parametrize("stop_at", [1, 6, 9])
 def test_resuming_from_any_step_gives_the_same_weights(reviews_file, monkeypatch, config, sizes, stop_at):
-    recipe = [*sizes, "training={epochs: 3, batch_size: 128, checkpoint_seconds: 0}"]
+    recipe = [*sizes, "training={epochs: 3, average_from: 1, batch_size: 128, checkpoint_seconds: 0}"]
     unbroken = train(reviews_file, *recipe, "output_dir=whole", config=config)
     steps, losses = iter(range(1, 999)), Classification.losses
 

@@ -5,12 +5,15 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import paddle_senti
 from paddle_senti.errors import UserError
+
+if TYPE_CHECKING:
+    from paddle_senti.inference.predictor import Predictor
 
 _PATH = click.Path(path_type=Path)
 _OVERRIDE = re.compile(r"[\w.]+=")
@@ -65,6 +68,7 @@ _engine = click.option(
     default="dynamic",
     help="dynamic (the default) has the CPU kernels; inference runs the exported graph.",
 )
+_extractor = click.option("--extractor", metavar="MODEL", help="Finds the aspects for a polarity model to judge.")
 _which_model = _options(
     click.option("-m", "--model", help="A run folder or a model folder."),
     click.option("-c", "--config", help="Instead of -m: the run of this config."),
@@ -72,6 +76,7 @@ _which_model = _options(
 )
 _reading = _options(
     click.option("--text-column", help="If its name is not a usual one."),
+    click.option("--aspect-column", help="If its name is not a usual one."),
     click.option("--sheet", help="If a workbook has several with reviews."),
     click.option("--encoding", help="If it is not UTF-8, UTF-16, GBK or Windows-1252."),
 )
@@ -116,14 +121,21 @@ def train(
 @_which_model
 @_labelled
 @_engine
+@_extractor
 def evaluate(
-    model: str | None, config: str | None, overrides: tuple[str, ...], data: Path | None, engine: Any, **reading: Any
+    model: str | None,
+    config: str | None,
+    overrides: tuple[str, ...],
+    data: Path | None,
+    engine: Any,
+    extractor: str | None,
+    **reading: Any,
 ) -> None:
     """Score a model on its test split or on --data. Prints JSON."""
     from paddle_senti.app import render
 
     source, settings = _model_and_settings(model, config, overrides)
-    render.show_metrics(paddle_senti.evaluate(source, data, [*settings, *_data_keys(reading)], engine))
+    render.show_metrics(paddle_senti.evaluate(source, data, [*settings, *_data_keys(reading)], engine, extractor))
 
 
 @main.command()
@@ -133,12 +145,10 @@ def evaluate(
 )
 def export(model: str | None, config: str | None, overrides: tuple[str, ...], output: Path | None) -> None:
     """Export a model for Paddle Inference. Prints the folder."""
-    from paddle_senti.config import overridden
     from paddle_senti.inference.export import GRAPH_FOLDER, export_graph, save
     from paddle_senti.store.model import find_model
 
-    source, settings = _model_and_settings(model, config, overrides)
-    loaded, home = paddle_senti.load(source, **overridden({}, settings)).model, find_model(source)
+    loaded, home = _load(model, config, overrides).model, find_model(_model_and_settings(model, config, overrides)[0])
     if output:
         save(loaded, output)
     else:
@@ -153,6 +163,11 @@ def export(model: str | None, config: str | None, overrides: tuple[str, ...], ou
 @click.option("--output", type=_PATH, help="A .csv, .tsv, .xlsx or .jsonl file.")
 @_reading
 @_engine
+@_extractor
+@click.option(
+    "--aspect", "terms", multiple=True, metavar="TERM", help="For a polarity model to judge; may be repeated."
+)
+@click.option("--attention", is_flag=True, help="Add each token's weight to each aspect.")
 def predict(
     texts: tuple[str, ...],
     model: str | None,
@@ -161,27 +176,62 @@ def predict(
     source_file: Path | None,
     output: Path | None,
     engine: Any,
+    extractor: str | None,
+    terms: tuple[str, ...],
+    attention: bool,
     **reading: Any,
 ) -> None:
     """Predict for TEXTS, for --input, or for lines of standard input."""
     from paddle_senti.app import sources
     from paddle_senti.app.render import show_records
-    from paddle_senti.config import overridden
     from paddle_senti.dataset.tables.table import TableSettings
     from paddle_senti.inference import bulk
 
     if texts and source_file:
         raise UserError("Give either texts or --input, not both.")
-    source, settings = _model_and_settings(model, config, overrides)
-    predictor = paddle_senti.load(source, engine, **overridden({}, settings))
+    predictor = _load(model, config, overrides, engine=engine, extractor=extractor)
     if not (texts or source_file or output):
-        show_records(map(predictor.predict, sources.arriving_lines()))
+        show_records(predictor.predict(lines, terms or None, attention) for lines in sources.arriving_lines())
         return
-    table, column = sources.table_to_score(texts, source_file, TableSettings(**reading), predictor.model.config.data)
+    table, settings = sources.table_to_score(texts, source_file, TableSettings(**reading), predictor.model.config.data)
+    scored = bulk.score_rows(predictor, table, settings, terms, attention)
     if output:
-        bulk.score_to_file(predictor, table, column, output)
+        bulk.write_scored(predictor.model.task, table, scored, output)
     else:
-        show_records(records for _, records in bulk.score_rows(predictor, table, column))
+        show_records(records for _, records in scored)
+
+
+@main.command()
+@click.argument("texts", nargs=-1)
+@_which_model
+def parse(texts: tuple[str, ...], model: str | None, config: str | None, overrides: tuple[str, ...]) -> None:
+    """Print the dependency tree of each of TEXTS, or of each line of standard input."""
+    from paddle_senti.app import render, sources
+
+    render.show_records(map(_load(model, config, overrides).parse, [texts] if texts else sources.arriving_lines()))
+
+
+@main.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.option("--output", type=_PATH, required=True, help="A .safetensors file, for features.domain_vectors.")
+@click.option("--size", type=click.IntRange(1, 1000), default=100, show_default=True, help="Dimensions.")
+@click.option("--epochs", type=click.IntRange(1), default=30, show_default=True)
+@click.option(
+    "--tokenizer", type=click.Choice(["standard", "jieba"]), default="standard", help="As the model will use."
+)
+@_reading
+def vectors(corpus: tuple[str, ...], output: Path, size: int, epochs: int, tokenizer: Any, **reading: Any) -> None:
+    """Train in-domain fastText vectors on files of unlabelled reviews."""
+    from paddle_senti import files
+    from paddle_senti.dataset.tables.table import TableSettings
+    from paddle_senti.features.domain_vectors import domain_vectors, reviews_in
+    from paddle_senti.text.tokenizer import Tokenizer
+
+    if output.suffix != ".safetensors":
+        raise UserError(f"{output}: the output must end in .safetensors.")
+    texts = [text for source in corpus for text in reviews_in(source, TableSettings(**reading))]
+    files.write(output, domain_vectors(texts, Tokenizer(tokenizer), size=size, epochs=epochs).to_bytes())
+    click.echo(output)
 
 
 @main.command("import-fluid")
@@ -204,6 +254,13 @@ def _data_keys(reading: dict[str, Any]) -> list[str]:
         raise UserError(f"--rename takes OLD=NEW, such as 1=positive, not '{bad[0]}'.")
     given = {**reading, "rename": dict(pair.split("=", 1) for pair in reading["rename"])}
     return ["data=" + json.dumps({key: value for key, value in given.items() if value}, ensure_ascii=False)]
+
+
+def _load(model: str | None, config: str | None, overrides: tuple[str, ...], **options: Any) -> "Predictor":
+    from paddle_senti.config import overridden
+
+    source, settings = _model_and_settings(model, config, overrides)
+    return paddle_senti.load(source, **options, **overridden({}, settings))
 
 
 def _model_and_settings(

@@ -40,12 +40,24 @@ def show_run(run: Metrics) -> None:
         return
     _summarise(run["test"])
     if "std" in run:
-        say(
-            f"Means of {len(run['runs'])} seeds; accuracy has a standard deviation of {run['std']['test']['accuracy']:.2%}."
-        )
+        name, spread = next(iter(run["std"]["test"].items()))
+        say(f"Means of {len(run['runs'])} seeds; {name} has a standard deviation of {spread:.2%}.")
 
 
 def _line(record: Record) -> Text:
+    if "tokens" in record:
+        words = ["ROOT", *(token["text"] for token in record["tokens"])]
+        return Text("\n".join(_printable(f"{t['text']:>20} <- {words[t['head']]}") for t in record["tokens"]) + "\n")
+    if "aspects" in record:
+        line = Text(_printable(record["text"]))
+        for aspect in record["aspects"]:
+            colour = _COLOURS.get(aspect.get("label", "").lower(), "cyan")
+            line.stylize(f"bold {colour}", aspect["start"], aspect["end"])
+            verdict = f": {aspect['label']} {aspect['probabilities'][aspect['label']]:.0%}" if "label" in aspect else ""
+            line.append("\n  " + _printable(aspect["text"] + verdict), colour)
+            for token in sorted(aspect.get("attention", []), key=lambda token: -token["weight"])[:3]:
+                line.append(_printable(f"  {token['text']} {token['weight']:.2f}"), "dim")
+        return line
     if record["label"] is None:
         return Text("(blank)", "dim")
     label, note = record["label"], "" if record["known_words"] else "  (no word of this is known to the model)"
@@ -56,9 +68,13 @@ def _line(record: Record) -> Text:
 
 
 def _summarise(metrics: Metrics) -> None:
+    if "per_class" not in metrics:
+        shares = (f"{name} {metrics[name]:.1%}" for name in ("f1", "precision", "recall", "uas") if name in metrics)
+        say(f"\nOn held-out texts: {', '.join(shares)}")
+        return
     say(
-        f"\nOn {metrics['examples']:,} held-out texts: accuracy {metrics['accuracy']:.1%} (always the commonest label: "
-        f"{metrics['majority_baseline']:.1%}), macro-F1 {metrics['macro_f1']:.1%}, "
+        f"\nOn {metrics['examples']:,} held-out examples: accuracy {metrics['accuracy']:.1%} "
+        f"(always the commonest label: {metrics['majority_baseline']:.1%}), macro-F1 {metrics['macro_f1']:.1%}, "
         f"calibration error {metrics['calibration_error']:.3f}"
     )
     labels = list(metrics["per_class"])

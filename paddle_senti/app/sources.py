@@ -15,15 +15,12 @@ from paddle_senti.text.tokenizer import MAX_CHARACTERS
 
 def table_to_score(
     texts: Sequence[str], file: Path | None, settings: TableSettings, trained_on: TableSettings
-) -> tuple[Table, str | None]:
-    """The table and the name of its text column, if one was chosen."""
+) -> tuple[Table, TableSettings]:
+    """The table, and which of its columns to read."""
     if file:
-        table, settings = open_like(file, settings, trained_on)
-        return table, settings.text_column
-    lines = texts or chain.from_iterable(arriving_lines())
-    return Table(
-        Path("the input"), [TEXT.name], lambda: ((n, [text]) for n, text in enumerate(lines, 1)), plain=True
-    ), None
+        return open_like(file, settings, trained_on)
+    rows = ((number, [text]) for number, text in enumerate(texts or chain.from_iterable(arriving_lines()), 1))
+    return Table(Path("the input"), [TEXT.name], lambda: rows, plain=True), settings
 
 
 def arriving_lines() -> Iterator[list[str]]:
@@ -31,7 +28,7 @@ def arriving_lines() -> Iterator[list[str]]:
     if sys.stdin.isatty():
         say("Type a review and press Enter. Ctrl-D ends.")
     pending = b""
-    while block := sys.stdin.buffer.read1(1 << 20):  # type: ignore[attr-defined]
+    while block := sys.stdin.buffer.read1(1 << 20):  # type: ignore[union-attr]
         whole, newline, pending = (pending + block).rpartition(b"\n")
         if len(pending) > 4 * MAX_CHARACTERS:
             raise UserError(f"A line of standard input is longer than the limit of {MAX_CHARACTERS:,} characters.")

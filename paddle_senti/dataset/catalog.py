@@ -1,18 +1,24 @@
 """From the `data` section of a config to a corpus."""
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import Field, PositiveInt, field_validator
 
 from paddle_senti.console import say
-from paddle_senti.dataset import chnsenticorp, imdb, movie_reviews, online_shopping, rt_polarity, sst
-from paddle_senti.dataset.examples import Corpus, Example
+from paddle_senti.dataset import chnsenticorp, imdb, movie_reviews, online_shopping, rt_polarity, sst, treebank
+from paddle_senti.dataset.aspects import corpora as aspects
+from paddle_senti.dataset.aspects.formats import read_aspects
+from paddle_senti.dataset.examples import AspectExample, Corpus, Example, Kind, Tree, labels_in
 from paddle_senti.dataset.labelled import LabelledSettings, read_examples
+from paddle_senti.dataset.overlap import gives_away
 from paddle_senti.dataset.splits import hold_out
 from paddle_senti.errors import UserError, suggest
 from paddle_senti.text.tokenizer import fingerprints
@@ -25,7 +31,14 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "online_shopping": online_shopping.corpus,
     "rt_polarity": rt_polarity.corpus,
     "sst2": sst.binary_corpus,
+    "laptop14": aspects.laptop14,
+    "rest14": aspects.rest14,
+    "rest16": aspects.rest16,
+    "chinese_absa": aspects.chinese,
+    "chinese_absa_joined": partial(aspects.chinese, joined=True),
+    "ewt": treebank.ewt,
 }
+_EXAMPLES: dict[Kind, type] = {"labels": Example, "spans": AspectExample, "aspects": AspectExample, "trees": Tree}
 
 
 class DataSettings(LabelledSettings):
@@ -41,6 +54,12 @@ class DataSettings(LabelledSettings):
     """The share of `file` that chooses the epoch and calibrates."""
     test_fraction: float = Field(0.1, ge=0, lt=0.5)
     """The share of `file` that is only scored. 0 trains on it too."""
+    dev_examples: PositiveInt | None = None
+    """Keep at most so many development examples, and train on the others."""
+    also_train_on: list[str] = Field([])
+    """Built-in corpora whose training examples are added, less any that overlap this corpus."""
+    treebank: str | None = None
+    """`ewt` or a CoNLL-U file, for a network that learns to parse on the side."""
     limit: PositiveInt | None = None
     """Keep only so many examples of each split, evenly spaced, for a quick trial."""
 
@@ -52,25 +71,73 @@ class DataSettings(LabelledSettings):
         return name
 
 
-def load_corpus(settings: DataSettings, known_labels: Sequence[str] | None = None) -> Corpus:
+def load_corpus(settings: DataSettings, kind: Kind, known_labels: Sequence[str] | None = None) -> Corpus:
     """`known_labels` are those of an existing model, which the corpus must keep to."""
     if settings.file:
-        corpus = _from_files(settings.file, settings, known_labels)
+        corpus = _from_files(settings.file, kind, settings, known_labels)
     elif settings.corpus:
         if settings.dev_file or settings.test_file:
             raise UserError("A built-in corpus has its own splits. data.dev_file and data.test_file go with --data.")
-        corpus = CORPORA[settings.corpus]()
-        if known_labels and not set(corpus.labels) <= set(known_labels):
-            raise UserError(f"{settings.corpus} has the labels {corpus.labels}, but the model's are {known_labels}.")
+        corpus = _built_in(settings.corpus, kind, known_labels)
     else:
         raise UserError("There is no data. Give a file with --data, or a built-in corpus with -o data.corpus=NAME.")
+    if settings.dev_examples and len(corpus.dev) > settings.dev_examples:
+        spare, kept = hold_out(corpus.dev, settings.dev_examples / len(corpus.dev))
+        corpus = replace(corpus, train=[*corpus.train, *spare], dev=kept)
     train, dev, test = (_thinned(split, settings.limit) for split in (corpus.train, corpus.dev, corpus.test))
-    return replace(corpus, train=train, dev=dev, test=test, labels=known_labels or corpus.labels)
+    labels = (known_labels or corpus.labels) if kind in ("labels", "aspects") else ()
+    return replace(corpus, train=train, dev=dev, test=test, labels=labels)
+
+
+def with_extras(corpus: Corpus, settings: DataSettings, kind: Kind) -> Corpus:
+    """Add what only training needs: other corpora's training examples, and a treebank."""
+    for name in settings.also_train_on:
+        extra = _thinned(_built_in(name, kind, corpus.labels).train, settings.limit)
+        own = [example.text for example in (*corpus.train, *corpus.dev, *corpus.test)]
+        new = [
+            example for example, seen in zip(extra, gives_away([e.text for e in extra], own), strict=True) if not seen
+        ]
+        say(f"Added {len(new):,} training texts from {name}; {len(extra) - len(new):,} overlap the corpus.")
+        corpus = replace(corpus, train=[*corpus.train, *new])
+    if not settings.treebank:
+        return corpus
+    trees = treebank.ewt().train if settings.treebank == "ewt" else treebank.read_trees(Path(settings.treebank))
+    return replace(corpus, treebank=_thinned(trees, settings.limit))
+
+
+def _built_in(name: str, kind: Kind, known_labels: Sequence[str] | None) -> Corpus:
+    if name not in CORPORA:
+        raise UserError(f"There is no corpus '{name}'. {suggest(name, CORPORA)}")
+    corpus = CORPORA[name]()
+    if not isinstance(corpus.train[0], _EXAMPLES[kind]):
+        raise UserError(f"This network learns from {kind}, which {name} does not have.")
+    if known_labels and not set(corpus.labels) <= set(known_labels):
+        raise UserError(
+            f"{name} has the labels {', '.join(corpus.labels)}, but the model's are {', '.join(known_labels)}."
+        )
+    return corpus
+
+
+def read_file(
+    path: Path,
+    kind: Kind,
+    settings: LabelledSettings,
+    known_labels: Sequence[str] | None,
+    like: LabelledSettings | None = None,
+) -> Sequence[Any]:
+    if kind == "trees":
+        return treebank.read_trees(path, settings.encoding)
+    if kind == "labels":
+        return read_examples(path, settings, known_labels, like)
+    examples = read_aspects(path, settings, known_labels if kind == "aspects" else None, like)
+    if kind == "aspects" and not any(map(labels_in, examples)):
+        raise UserError(f"The aspects of {path} have no labels. Add a label column, or name it with --label-column.")
+    return examples
 
 
 def describe(corpus: Corpus) -> None:
     for name, split in (("train", corpus.train), ("dev", corpus.dev), ("test", corpus.test)):
-        counts = Counter(example.label for example in split)
+        counts = Counter(label for example in split for label in labels_in(example))
         say(
             f"{name:>5}: {len(split):>7,}  "
             + ", ".join(f"{label} {counts[label]:,}" for label in corpus.labels if split)
@@ -82,23 +149,26 @@ def digest(corpus: Corpus) -> str:
     state = hashlib.sha256()
     for split in (corpus.train, corpus.dev):
         state.update(fingerprints([example.text for example in split]).tobytes())
-        state.update(repr([example.label for example in split]).encode())
+        state.update(json.dumps([example[1] for example in split]).encode())
     return state.hexdigest()
 
 
-def _from_files(file: Path, settings: DataSettings, known_labels: Sequence[str] | None) -> Corpus:
-    examples = read_examples(file, settings, known_labels)
-    labels = known_labels or sorted({example.label for example in examples})
-    if len(labels) < 2:
+def _from_files(file: Path, kind: Kind, settings: DataSettings, known_labels: Sequence[str] | None) -> Corpus:
+    examples = read_file(file, kind, settings, known_labels)
+    labels = known_labels or sorted({label for example in examples for label in labels_in(example)})
+    if kind in ("labels", "aspects") and len(labels) < 2:
         raise UserError(f"Every row of {file} has the label '{labels[0]}'. Training needs at least two classes.")
     dev_fraction = 0 if settings.dev_file else settings.dev_fraction
     train, dev, test = hold_out(examples, dev_fraction, 0 if settings.test_file else settings.test_fraction)
-    dev = read_examples(settings.dev_file, settings, labels) if settings.dev_file else dev
-    test = read_examples(settings.test_file, settings, labels) if settings.test_file else test
-    return Corpus(train, dev, test, labels)
+    return Corpus(
+        train,
+        read_file(settings.dev_file, kind, settings, labels) if settings.dev_file else dev,
+        read_file(settings.test_file, kind, settings, labels) if settings.test_file else test,
+        labels,
+    )
 
 
-def _thinned(examples: Sequence[Example], limit: int | None) -> Sequence[Example]:
+def _thinned(examples: Sequence[Any], limit: int | None) -> Sequence[Any]:
     if limit is None or len(examples) <= limit:
         return examples
     return [examples[place] for place in np.linspace(0, len(examples) - 1, limit, dtype=int)]

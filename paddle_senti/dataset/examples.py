@@ -1,10 +1,13 @@
-"""What a reader gives: labelled texts, in three splits."""
+"""What a reader gives: texts with a label, with aspects or with a tree, in three splits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+
+Kind = Literal["labels", "spans", "aspects", "trees"]
+"""What a task learns from. `spans` are aspects whose labels do not matter."""
 
 
 class Example(NamedTuple):
@@ -12,11 +15,38 @@ class Example(NamedTuple):
     label: str
 
 
+class Aspect(NamedTuple):
+    start: int
+    end: int
+    label: str | None
+    """None where it has no single polarity, as for SemEval's `conflict`."""
+
+
+class AspectExample(NamedTuple):
+    text: str
+    aspects: tuple[Aspect, ...]
+
+
+class Tree(NamedTuple):
+    text: str
+    """The words, with one space between them and none inside them."""
+    heads: tuple[int, ...]
+    """Each word's head, counted from 1; 0 is the root."""
+
+
+def labels_in(example: Example | AspectExample | Tree) -> list[str]:
+    if isinstance(example, AspectExample):
+        return [aspect.label for aspect in example.aspects if aspect.label]
+    return [example.label] if isinstance(example, Example) else []
+
+
 @dataclass(frozen=True)
 class Corpus:
-    train: Sequence[Example]
-    dev: Sequence[Example]
-    test: Sequence[Example]
+    train: Sequence[Any]
+    dev: Sequence[Any]
+    test: Sequence[Any]
     labels: Sequence[str] = (POSITIVE, NEGATIVE)
     book_dictionary: Sequence[str] | None = None
     """The book's words, which it counts over train and test. Any other vocabulary is fitted on `train`."""
+    treebank: Sequence[Tree] = ()
+    """Trees for a network that learns to parse on the side."""

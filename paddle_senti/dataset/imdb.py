@@ -106,7 +106,7 @@ def _load() -> _Reviews:
 
     texts = _read(source)
     everything, tokenizer = [text for part in _PARTS for text in texts[part]], Tokenizer("book")
-    vocabulary = Vocabulary.count(tokenizer, everything)
+    vocabulary = Vocabulary.of(tokenizer.scans(everything))
     ranks = Ragged.join(tokenizer.map(vocabulary.ids, everything))
     strings = np.frombuffer(json.dumps([texts, vocabulary.words]).encode(), np.uint8)
     with suppress(OSError), files.replacing(cached) as draft:  # a cache that cannot be written only costs time

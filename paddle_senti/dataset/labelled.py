@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from pydantic import Field
+
 from paddle_senti.console import say
 from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Example
 from paddle_senti.dataset.tables.columns import LABEL, TEXT
@@ -23,8 +25,23 @@ _MISSING = ("", "nan", "n/a", "#n/a", "na", "null")
 class LabelledSettings(TableSettings):
     stars: bool = False
     """Read labels as ratings out of 5: under 3 is negative, 3 neutral, over 3 positive."""
-    rename: dict[str, str] = {}
+    rename: dict[str, str] = Field({})
     """New names for labels, such as `{1: positive, 0: negative}`. Two with one new name are merged."""
+
+
+class LabelReader:
+    """From a cell to a label, or to None if it has none."""
+
+    def __init__(self, settings: LabelledSettings, like: LabelledSettings | None = None) -> None:
+        chosen = like if like and not (settings.rename or settings.stars) else settings
+        self._renamed, self._stars = {_key(old): new for old, new in chosen.rename.items()}, chosen.stars
+
+    def __call__(self, cell: object, place: str) -> str | None:
+        label = _tidy(as_text(cell))
+        label = self._renamed.get(_key(label), label) if self._renamed else label
+        if label.casefold() in _MISSING:
+            return None
+        return _from_stars(label, place) if self._stars else label
 
 
 def read_examples(
@@ -47,21 +64,18 @@ def read_examples(
     text_at, label_at = TEXT.find(table, settings.text_column), LABEL.find(table, settings.label_column)
     if text_at == label_at:
         raise UserError(f"{path}: '{table.columns[text_at]}' cannot be both the text and the label.")
-    renamed = {_key(old): new for old, new in (settings.rename or (like.rename if like else {})).items()}
-    stars = settings.stars or bool(like and like.stars and not settings.rename)
-    kept, dropped = [], Counter[str]()
+    kept, dropped, read_label = [], Counter[str](), LabelReader(settings, like)
     for number, cells in table.rows():
-        text, label = as_text(cells[text_at]), _tidy(as_text(cells[label_at]))
-        label = renamed.get(_key(label), label) if renamed else label
+        text, place = as_text(cells[text_at]), f"{path}, row {number}"
+        check_length(text, f"{place}: the text")
         if not text.strip():
             dropped["with no text"] += 1
-        elif label.casefold() in _MISSING:
-            dropped["with no label"] += 1
-        elif label == table.columns[label_at] and text == table.columns[text_at]:
+        elif (text, cells[label_at]) == (table.columns[text_at], table.columns[label_at]):
             dropped["repeating the header"] += 1
+        elif label := read_label(cells[label_at], place):
+            kept.append(Example(text, label))
         else:
-            check_length(text, f"{path}, row {number}: the text")
-            kept.append(Example(text, _from_stars(label, f"{path}, row {number}") if stars else label))
+            dropped["with no label"] += 1
 
     losses = ", ".join(f"{count:,} {cause}" for cause, count in dropped.items()) or "none"
     say(
@@ -70,7 +84,7 @@ def read_examples(
     )
     if not kept:
         raise UserError(f"{path} has no row with both a text and a label.")
-    spelling = _spellings(path, (example.label for example in kept), known_labels)
+    spelling = spellings(path, (example.label for example in kept), known_labels)
     return [Example(text, spelling[label]) for text, label in kept]
 
 
@@ -94,7 +108,7 @@ def _from_stars(label: str, place: str) -> str:
     return NEGATIVE if stars < 3 else NEUTRAL if stars == 3 else POSITIVE
 
 
-def _spellings(path: Path, labels: Iterable[str], known_labels: Sequence[str] | None) -> dict[str, str]:
+def spellings(path: Path, labels: Iterable[str], known_labels: Sequence[str] | None) -> dict[str, str]:
     variants = defaultdict(list)
     for label, _ in sorted(Counter(labels).items(), key=lambda item: (-item[1], item[0])):
         variants[_key(label)].append(label)
@@ -103,10 +117,10 @@ def _spellings(path: Path, labels: Iterable[str], known_labels: Sequence[str] | 
             f"{path} has {len(variants):,} different labels; the limit is {MAX_CLASSES}. "
             "If that is the wrong column, choose another with --label-column."
         )
-    chosen = {_key(label): label for label in known_labels or (spellings[0] for spellings in variants.values())}
-    if strangers := [spellings[0] for key, spellings in variants.items() if key not in chosen]:
+    chosen = {_key(label): label for label in known_labels or (forms[0] for forms in variants.values())}
+    if strangers := [forms[0] for key, forms in variants.items() if key not in chosen]:
         raise UserError(
             f"{path} has the labels {', '.join(map(repr, strangers))}, but the model's are "
             f"{', '.join(map(repr, chosen.values()))}. Match them with --rename OLD=NEW, or --stars for ratings."
         )
-    return {label: chosen[key] for key, spellings in variants.items() for label in spellings}
+    return {label: chosen[key] for key, forms in variants.items() for label in forms}

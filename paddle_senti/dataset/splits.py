@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 
-from paddle_senti.dataset.examples import Example
+from paddle_senti.dataset.examples import AspectExample, Example, Tree, labels_in
 from paddle_senti.text.tokenizer import fingerprints
+
+Item = TypeVar("Item", bound=Example | AspectExample | Tree)
 
 _BLOCK = 50
 
 
-def hold_out(examples: Sequence[Example], *fractions: float) -> list[list[Example]]:
+def hold_out(examples: Sequence[Item], *fractions: float) -> list[list[Item]]:
     """Return what remains, then one part for each fraction.
 
     Each class is divided by a hash of the wording, so duplicates stay on one side, and neither the seed
@@ -18,7 +21,8 @@ def hold_out(examples: Sequence[Example], *fractions: float) -> list[list[Exampl
     prints = fingerprints([example.text for example in examples]).tolist()
     label_of: dict[int, str] = {}
     for fingerprint, example in zip(prints, examples, strict=True):
-        label_of[fingerprint] = min(example.label, label_of.get(fingerprint, example.label))
+        label = min(labels_in(example), default="")
+        label_of[fingerprint] = min(label, label_of.get(fingerprint, label))
     by_label = defaultdict(list)
     for fingerprint in sorted(label_of):
         by_label[label_of[fingerprint]].append(fingerprint)
@@ -29,7 +33,7 @@ def hold_out(examples: Sequence[Example], *fractions: float) -> list[list[Exampl
         for part, size in reversed(list(enumerate(sizes, 1))):
             part_of.update((remaining.pop(), part) for _ in range(min(size, len(remaining) - 1)))
 
-    parts: list[list[Example]] = [[] for _ in range(len(fractions) + 1)]
+    parts: list[list[Item]] = [[] for _ in range(len(fractions) + 1)]
     for fingerprint, example in zip(prints, examples, strict=True):
         parts[part_of.get(fingerprint, 0)].append(example)
     return parts

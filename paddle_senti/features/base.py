@@ -10,6 +10,9 @@ from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.settings import Settings
 
+Outputs = Array | list[Array]
+"""A network's output for each text. Where it has a row for each token, padding may follow those rows."""
+
 _MAX_BATCH_TEXTS = 4096
 
 
@@ -45,7 +48,8 @@ class Features:
 
     def by_length(self, max_tokens: int) -> list[Ints]:
         """Batches of rows with similar lengths, each within `max_tokens` once padded, if a text is."""
-        order, batches = np.argsort(-self.lengths, kind="stable"), []
+        order = np.argsort(-self.lengths, kind="stable")
+        batches: list[Ints] = []
         while len(order):
             size = np.clip(max_tokens // max(1, self.lengths[order[0]]), 1, _MAX_BATCH_TEXTS)
             batches.append(order[:size])
@@ -53,11 +57,15 @@ class Features:
         return batches
 
 
-def in_order(batches: Sequence[Ints], outputs: Sequence[Array]) -> Array:
+def in_order(batches: Sequence[Ints], outputs: Sequence[Array]) -> Outputs:
     """Undo `by_length`."""
     if len(batches[0]) == len(batches) == 1:
         return outputs[0]
-    return np.concatenate(outputs)[np.argsort(np.concatenate(batches))]
+    order = np.argsort(np.concatenate(batches))
+    if len({output.shape[1:] for output in outputs}) == 1:
+        return np.concatenate(outputs)[order]
+    rows = [row for output in outputs for row in output]
+    return [rows[place] for place in order]
 
 
 class Featurizer(Protocol):

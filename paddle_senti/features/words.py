@@ -64,10 +64,13 @@ class WordSettings(FeatureSettings):
             if self != type(self)():
                 raise UserError("imdb_book fixes the tokeniser and the words. To change them, set data.corpus=imdb.")
             return WordFeaturizer(Tokenizer("book"), Vocabulary(corpus.book_dictionary))
+        tokenizer = self.make_tokenizer()
+        return WordFeaturizer(tokenizer, Vocabulary.of(tokenizer.scans(texts), self.min_count, self.max_words))
+
+    def make_tokenizer(self) -> Tokenizer:
         if self.user_dictionary and self.tokenizer != "jieba":
             raise UserError("features.user_dictionary is for jieba. Add features.tokenizer=jieba.")
-        tokenizer = Tokenizer(self.tokenizer, read_text(self.user_dictionary) if self.user_dictionary else "")
-        return WordFeaturizer(tokenizer, Vocabulary.count(tokenizer, texts, self.min_count, self.max_words))
+        return Tokenizer(self.tokenizer, read_text(self.user_dictionary) if self.user_dictionary else "")
 
     def restore(self, files: Mapping[str, bytes]) -> WordFeaturizer:
         content = json.loads(files[_FILE])

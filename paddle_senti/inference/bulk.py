@@ -1,24 +1,31 @@
 """Scoring a table of any size, in bounded memory."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from paddle_senti import console, files
-from paddle_senti.dataset.tables.columns import TEXT
-from paddle_senti.dataset.tables.table import Table, as_text
+from paddle_senti.dataset.tables.columns import ASPECT, TEXT
+from paddle_senti.dataset.tables.table import Table, TableSettings, as_text
 from paddle_senti.inference.predictor import Predictor, chunks
-from paddle_senti.inference.writers import writer_for
-from paddle_senti.tasks.base import Record
+from paddle_senti.inference.writers import write_records, writer_for
+from paddle_senti.tasks.base import Record, Task
 from paddle_senti.text.tokenizer import MAX_CHARACTERS, check_length
+
+Scored = Iterator[tuple[list[list[Any]], list[Record]]]
 
 
 def score_rows(
-    predictor: Predictor, table: Table, text_column: str | None
-) -> Iterator[tuple[list[list[Any]], list[Record]]]:
-    """The table's rows in order, a chunk at a time, each chunk beside its records."""
-    text_at = TEXT.find(table, text_column)
+    predictor: Predictor, table: Table, settings: TableSettings, terms: Sequence[str] = (), attention: bool = False
+) -> Scored:
+    """The table's rows in order, a chunk at a time, each chunk beside its records.
+
+    A polarity model judges `terms` or, without them or an extractor, the table's aspect column.
+    """
+    text_at, aspect_at = TEXT.find(table, settings.text_column), None
+    if settings.aspect_column or (predictor.model.task.kind == "aspects" and not (terms or predictor.extractor)):
+        aspect_at = ASPECT.find_optional(table, settings.aspect_column)
 
     def texts_and_rows() -> Iterator[tuple[str, list[Any]]]:
         for number, cells in table.rows():
@@ -27,29 +34,36 @@ def score_rows(
                 check_length(text, f"{table.path}, row {number}: the text")
             yield text, cells
 
-    return ((rows, predictor.predict(texts)) for texts, rows in chunks(texts_and_rows()))
+    def aspects_of(rows: list[list[Any]]) -> Sequence[Any] | None:
+        if aspect_at is None:
+            return terms or None
+        return [row[aspect_at] if isinstance(row[aspect_at], list) else [as_text(row[aspect_at])] for row in rows]
+
+    return ((rows, predictor.predict(texts, aspects_of(rows), attention)) for texts, rows in chunks(texts_and_rows()))
 
 
-def score_to_file(predictor: Predictor, table: Table, text_column: str | None, output: Path) -> None:
+def write_scored(task: Task, table: Table, scored: Scored, output: Path) -> None:
     """Write every row with its own cells and the prediction's. `output` changes only once that is complete."""
-    write, task, scored = writer_for(output), predictor.model.task, score_rows(predictor, table, text_column)
+    write = writer_for(output)
     as_records = table.plain and output.suffix.lower() == ".jsonl"
     added = list(task.columns([]))
     prefixes = itertools.chain(["pred_"], (f"pred_{n}_" for n in itertools.count(2)))  # a file may be scored twice
     prefix = next(prefix for prefix in prefixes if not any(prefix + name in table.columns for name in added))
-    columns = list(predictor.predict("")[0]) if as_records else [*table.columns, *(prefix + name for name in added)]
 
     with console.progress("Scoring") as report, files.replacing(output) as draft:
 
-        def rows() -> Iterator[list[Any]]:
+        def rows() -> Iterator[Any]:
             done = 0
             for cells, records in scored:
                 if as_records:
-                    yield from (list(record.values()) for record in records)
+                    yield from records
                 else:
                     yield from ([*own, *new] for own, *new in zip(cells, *task.columns(records).values(), strict=True))
                 done += len(cells)
                 report(done, f"{done:,} rows")
 
-        write(draft, columns, rows())
+        if as_records:
+            write_records(draft, rows())
+        else:
+            write(draft, [*table.columns, *(prefix + name for name in added)], rows())
     console.say(f"Wrote {output}")

@@ -9,7 +9,7 @@ import paddle.inference
 
 from paddle_senti import runtime, threads
 from paddle_senti.arrays import Array
-from paddle_senti.features.base import Features, in_order
+from paddle_senti.features.base import Features, Outputs, in_order
 
 SIGNATURE = "signature.json"
 
@@ -33,7 +33,7 @@ class InferenceEngine:
             self._predictor = paddle.inference.create_predictor(config)
         self._in_use = threading.Lock()
 
-    def run(self, features: Features) -> Array:
+    def run(self, features: Features) -> Outputs:
         batches = features.by_length(self._batch_tokens)
         outputs = [self._run_batch(features.batch(rows, self._inputs)) for rows in batches]
         runtime.restore_threads()

@@ -45,8 +45,12 @@ def _write_json(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]
         keys.append(column + "_" if column in keys else column)
         while keys[-1] in keys[:-1] or (keys[-1] != column and keys[-1] in columns):
             keys[-1] += "_"
+    write_records(path, (dict(zip(keys, row, strict=True)) for row in rows))
+
+
+def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
-        stream.writelines(to_json(dict(zip(keys, row, strict=True))) + "\n" for row in rows)
+        stream.writelines(to_json(record) + "\n" for record in records)
 
 
 def _write_delimited(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], separator: str) -> None:

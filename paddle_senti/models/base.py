@@ -1,6 +1,6 @@
 """What the tasks, the loop and the export ask of a network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 import paddle
@@ -8,25 +8,30 @@ import paddle.nn.functional as F
 from paddle import Tensor, nn
 
 from paddle_senti import runtime
-from paddle_senti.arrays import Array, Floats, Ints
-from paddle_senti.features.base import Features, FeatureSettings, in_order
+from paddle_senti.arrays import Floats, Ints
+from paddle_senti.features.base import Features, FeatureSettings, Outputs, in_order
 from paddle_senti.features.words import WordSettings
 from paddle_senti.ops.cpu import bridge
 from paddle_senti.settings import Settings
 
-# Kernels keep nothing for each token and gain from large batches; Paddle's CPU operations want theirs in cache.
-_KERNEL_TOKENS, _PORTABLE_TOKENS = 400_000, 32_000
+TAGS = "OBI"
 
 
 class Network(nn.Layer):
     inputs: tuple[str, ...] = ("words", "lengths")
     """The featurizer's arrays that it reads, in the order of its arguments."""
+    batch_tokens = 400_000
+    """The best size of batch for predicting on the CPU kernels, which for some keep nothing for each token."""
     graph_batch_tokens = 1024
-    """The size of batch at which its exported graph is fastest on a CPU."""
+    """The same for its portable form and its export, on a CPU."""
 
     def infer(self, *inputs: Tensor) -> Tensor:
         """What prediction runs and the export holds."""
-        raise NotImplementedError
+        return F.softmax(self(*inputs))
+
+    def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
+        """The logits that each get a cross-entropy loss, by the loss's name."""
+        return {"cross_entropy": self(*inputs)}
 
     def initialize(self, features: Features) -> None:
         """Improve on the random weights of a new network, given its training texts."""
@@ -35,9 +40,9 @@ class Network(nn.Layer):
         convert = paddle.to_tensor if runtime.on_gpu() else bridge.wrap
         return [convert(array) for array in features.batch(rows, self.inputs).values()]
 
-    def run(self, features: Features, method: Callable[..., Tensor] | None = None) -> Array:
+    def run(self, features: Features, method: Callable[..., Tensor] | None = None) -> Outputs:
         """`infer`, or another method, for every text, in batches and without gradients."""
-        batches = features.by_length(_KERNEL_TOKENS if runtime.uses_kernels() else _PORTABLE_TOKENS)
+        batches = features.by_length(self.batch_tokens if runtime.uses_kernels() else self.graph_batch_tokens)
         with paddle.no_grad():
             return in_order(
                 batches, [(method or self.infer)(*self.tensors(features, rows)).numpy() for rows in batches]
@@ -47,18 +52,41 @@ class Network(nn.Layer):
 class Classifier(Network):
     """`forward` returns logits [B, C]. The other methods are for a network that needs more than gradients."""
 
-    def infer(self, *inputs: Tensor) -> Tensor:
-        return F.softmax(self(*inputs))
-
-    def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
-        """The logits that each get a cross-entropy loss, by the loss's name."""
-        return {"cross_entropy": self(*inputs)}
-
     def solve(self, features: Features, classes: Ints, importance: Floats) -> None:
         """Set the weights that are computed from training data directly."""
 
     def calibrate(self, features: Features, classes: Ints, importance: Floats) -> None:
         """Set the weights that are fitted on development data."""
+
+
+class AspectClassifier(Classifier):
+    inputs: tuple[str, ...] = ("vectors", "words", "rows", "lengths", "aspect")
+    batch_tokens = graph_batch_tokens = 4096
+    parser_weight = 0.0
+    """Above 0, its `parser` learns from a treebank at each step, with this weight."""
+
+    def attention(self, *inputs: Tensor) -> Tensor:
+        """[B, T]: each token's weight in the verdict."""
+        raise NotImplementedError
+
+
+class Tagger(Network):
+    """`forward` returns logits [B, T, 3] for `TAGS`."""
+
+    inputs: tuple[str, ...] = ("vectors", "rows", "lengths")
+    batch_tokens = graph_batch_tokens = 2048
+
+    def best_tags(self, chances: Floats) -> list[int]:
+        """One text's tags, from its rows of `infer`."""
+        return list(chances.argmax(axis=1).tolist())
+
+    def tag_loss(self, logits: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """The loss for each token, on average. Log-probabilities do as well as logits."""
+        return -(F.log_softmax(logits) * F.one_hot(tags, len(TAGS)) * mask).sum() / mask.sum()
+
+
+def mean_of(members: Mapping[str, Tensor]) -> Tensor:
+    return paddle.stack(list(members.values())).mean(axis=0)
 
 
 class NetworkSettings(Settings):

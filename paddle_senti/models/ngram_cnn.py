@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
@@ -78,7 +79,7 @@ class NgramCnn(Classifier):
         self.linear.solve(features.arrays["ngrams"], classes, importance)
 
     def calibrate(self, features: Features, classes: Ints, importance: Floats) -> None:
-        self.blend.fit(self.run(features, self.scores), classes, importance)
+        self.blend.fit(np.asarray(self.run(features, self.scores)), classes, importance)
 
 
 class MaxPooledCnn(nn.Layer):

@@ -29,7 +29,8 @@ class NgramLinear(nn.Layer):
     def forward(self, ngrams: Tensor) -> Tensor:
         sums = bag_sum(self.table, ngrams).split(len(_COLUMNS), axis=1)  # [B, sides] each
         by_ratio, by_idf = (sums[_RATIO_SQUARES] + 1).rsqrt(), (sums[_IDF_SQUARES] + 1).rsqrt()
-        svms = [sums[_RATIO_WEIGHTS] * by_ratio + self.bias[0], sums[_IDF_WEIGHTS] * by_idf + self.bias[1]]
+        ratio_bias, idf_bias = paddle.unbind(self.bias)
+        svms = [sums[_RATIO_WEIGHTS] * by_ratio + ratio_bias, sums[_IDF_WEIGHTS] * by_idf + idf_bias]
         scores = paddle.stack([*svms, sums[_RATIOS] * by_ratio], axis=2)
         return paddle.concat([scores, -scores], axis=1) if self.sides == 1 else scores  # [B, C, 3]
 

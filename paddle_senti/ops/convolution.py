@@ -42,8 +42,8 @@ def _convolve(vectors: Tensor, rows: Tensor, mask: Tensor, weight: Tensor, bias:
     edge = paddle.zeros([paddle.shape(rows)[0], width], "int64")
     padded = paddle.concat([edge, inside, edge], axis=1)
     terms = []
-    for tap in range(width):
-        table = paddle.matmul(vectors, weight[tap * size : (tap + 1) * size])
+    for tap, filters in enumerate(paddle.split(weight, width)):  # indexing a ParameterList's item crashes the export
+        table = paddle.matmul(vectors, filters)
         start = width - width // 2 + tap
         window_rows = paddle.slice(padded, [1], [start], [start + steps])
         terms.append(paddle.gather(table if tap or bias is None else table + bias, window_rows.flatten()))

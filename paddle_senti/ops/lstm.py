@@ -1,4 +1,4 @@
-"""Fluid's `dynamic_lstm`, which has peepholes and takes its gates' inputs ready-made, in a stack. H is its units."""
+"""LSTMs of H units that take their gates' inputs ready-made, as Fluid's `dynamic_lstm` does."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,8 @@ import paddle.nn.functional as F
 from paddle import Tensor
 
 from paddle_senti import runtime
-from paddle_senti.ops.cpu import bridge, lstm
+from paddle_senti.ops.cpu import bilstm, bridge, lstm
+from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import LOWEST, mask_of, max_over_time, running_max
 
 
@@ -49,6 +50,24 @@ def lstm_stack(layers: Sequence[StackLayer], rows: Tensor, lengths: Tensor) -> l
     outputs = outputs.flip([1]) if len(layers) % 2 == 0 else outputs
     last = paddle.matmul(mask - mask_of(rows, lengths - 1), outputs, transpose_x=True).squeeze(1)
     return [(input_peaks - layers[-1].bias) * mask[:, 0], max_over_time(outputs, mask), last]
+
+
+def lstm_directions(gate_inputs: Tensor, weights: Tensor, packing: Packing) -> Tensor:
+    """[N, S * H]: S ordinary LSTMs, the second backwards. `gate_inputs` is [N, S * 4H], `weights` [S, H, 4H]."""
+    sides, units, _ = weights.shape
+    if runtime.uses_kernels():
+        return bridge.apply(
+            partial(bilstm.directions, *bridge.batch(packing.index, packing.lengths)), gate_inputs, weights
+        )
+    by_step, outputs = packing.index.transpose([1, 0]), []
+    for side in range(sides):
+        own = gate_inputs[:, side * 4 * units : (side + 1) * 4 * units]
+        table = paddle.concat([paddle.full([1, 4 * units], LOWEST), own])
+        layer = StackLayer(table, weights[side], paddle.zeros([4 * units]), paddle.zeros([3, units]))
+        states, _ = runtime.with_loops(_recur)(layer, table, by_step.flip([0]) if side else by_step, None, 0, False)
+        padded = paddle.stack(states, axis=1).reshape([0, 0, units])
+        outputs.append(packing.pack(padded.flip([1]) if side else padded))
+    return paddle.concat(outputs, axis=1)
 
 
 def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: int, is_top: bool) -> tuple[Any, Tensor]:

@@ -2,5 +2,13 @@
 
 from paddle_senti.tasks.base import Task
 from paddle_senti.tasks.classification import Classification
+from paddle_senti.tasks.extraction import Extraction
+from paddle_senti.tasks.parsing import Parsing
+from paddle_senti.tasks.polarity import Polarity
 
-TASKS: dict[str, type[Task]] = {"classification": Classification}
+TASKS: dict[str, type[Task]] = {
+    "classification": Classification,
+    "extraction": Extraction,
+    "polarity": Polarity,
+    "parsing": Parsing,
+}

@@ -50,6 +50,17 @@ def label_metrics(labels: Sequence[str], texts: Sequence[str], truth: Ints, prob
     }
 
 
+def set_metrics(gold: set[Any], found: set[Any]) -> dict[str, Any]:
+    """Exact matches, such as spans."""
+    hits = len(gold & found)
+    return {
+        "f1": 2 * hits / max(1, len(gold) + len(found)),
+        "precision": hits / max(1, len(found)),
+        "recall": hits / max(1, len(gold)),
+        "gold": len(gold),
+    }
+
+
 def calibration_error(confidence: Floats, correct: Array) -> float:
     """The expected gap between confidence and accuracy, over bins of equal width."""
     bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)

@@ -87,6 +87,13 @@ def _wording(character: str) -> tuple[int, str]:
     return LETTER if kind in (LETTER, SINGLE) and not is_punctuation else DELETED, folded
 
 
+def _presplit(character: str) -> tuple[int, str]:
+    kind, folded = _standard(character)
+    return (SPACE, " ") if character == " " else (LETTER, "_" if kind == SPACE else folded)
+
+
+PRESPLIT = Alphabet(_presplit)
+"""For a treebank's words: only a space separates them."""
 STANDARD = Alphabet(_standard)
 BOOK = Alphabet(_book)
 """`paddle.dataset.imdb`'s: ASCII punctuation deleted, ASCII lower case, split at ASCII white space."""

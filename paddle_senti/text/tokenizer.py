@@ -1,8 +1,9 @@
 """Tokens with offsets for English, Chinese and mixtures of them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Literal, TypeVar
 
@@ -15,7 +16,7 @@ from paddle_senti.text import alphabets
 from paddle_senti.text.scanner import hash_prefixes, hash_rows, scan
 from paddle_senti.text.segmenter import Segmenter
 
-Style = Literal["standard", "jieba", "book"]
+Style = Literal["standard", "jieba", "book", "presplit"]
 Result = TypeVar("Result")
 
 MAX_CHARACTERS = 1_000_000
@@ -38,6 +39,11 @@ class Tokens:
     def prefixes(self, size: int) -> Array:
         return hash_prefixes(self._codes, self._bounds, self.spans, self.hashes.offsets, size)
 
+    def distinct(self) -> tuple[list[str], Ragged]:
+        """The different spellings, and each token's position among them."""
+        _, first, places = np.unique(self.hashes.values, return_index=True, return_inverse=True)
+        return self.spell(first), Ragged(places, self.hashes.offsets)
+
     def spell(self, chosen: Ints) -> list[str]:
         """The folded spelling of the tokens at these positions of `hashes.values`."""
         texts = np.searchsorted(self.hashes.offsets, chosen, side="right") - 1
@@ -50,7 +56,8 @@ class Tokens:
 class Tokenizer:
     """`standard` keeps words, punctuation and emoji, and takes Chinese a character at a time.
 
-    `jieba` joins Chinese characters into words, and `book` is `paddle.dataset.imdb`'s tokeniser.
+    `jieba` joins Chinese characters into words, `book` is `paddle.dataset.imdb`'s tokeniser, and
+    `presplit` cuts at spaces alone.
     """
 
     def __init__(self, style: Style = "standard", user_dictionary: str = "") -> None:
@@ -59,13 +66,24 @@ class Tokenizer:
         self._segmenter = Segmenter(user_dictionary) if style == "jieba" else None
 
     def scan(self, texts: Sequence[str]) -> Tokens:
-        if self.style == "book":
-            return _scan(texts, alphabets.BOOK)
+        if self.style in ("book", "presplit"):
+            return _scan(texts, alphabets.BOOK if self.style == "book" else alphabets.PRESPLIT)
         return _scan([_without_tags(text) for text in texts], alphabets.STANDARD, self._segmenter)
 
     def map(self, use: Callable[[Tokens], Result], texts: Sequence[str]) -> list[Result]:
         """Scan the texts in chunks, on all threads, and keep what `use` makes of each chunk."""
         return threads.spread(lambda chunk: use(self.scan(chunk)), _chunks(texts))
+
+    def scans(self, texts: Sequence[str]) -> list[Callable[[], Tokens]]:
+        """A function for each chunk of the texts. Scanning again is cheaper than keeping every token."""
+        return [partial(self.scan, chunk) for chunk in _chunks(texts)]
+
+    def word_lists(self, texts: Sequence[str]) -> Iterator[list[str]]:
+        """Each text's tokens as folded strings."""
+        for chunk in _chunks(texts):
+            words, places = self.scan(chunk).distinct()
+            spelt = np.array(words, object)[places.values].tolist()
+            yield from (spelt[start:stop] for start, stop in pairwise(places.offsets.tolist()))
 
     def split(self, text: str) -> list[tuple[str, int, int]]:
         """One text's tokens as (folded spelling, start, end)."""

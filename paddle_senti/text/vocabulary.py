@@ -1,14 +1,15 @@
 """Words and their ids."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from paddle_senti import threads
 from paddle_senti.arrays import Array, Ragged
 from paddle_senti.text.index import HashIndex
-from paddle_senti.text.tokenizer import Tokenizer, Tokens, hash_words
+from paddle_senti.text.tokenizer import Tokens, hash_words
 
 UNKNOWN = "<unk>"
 
@@ -22,15 +23,21 @@ class Vocabulary:
         self._index = HashIndex(hash_words(self.words[:-1]))
 
     @classmethod
-    def count(
-        cls, tokenizer: Tokenizer, texts: Sequence[str], min_count: int = 1, max_words: int | None = None
+    def of(
+        cls, scans: Sequence[Callable[[], Tokens]], min_count: int = 1, max_words: int | None = None
     ) -> "Vocabulary":
         """The words seen at least `min_count` times, by falling count and then by spelling."""
-        chunks = tokenizer.map(lambda tokens: (tokens, *np.unique(tokens.hashes.values, return_counts=True)), texts)
-        hashes, inverse = np.unique(np.concatenate([distinct for _, distinct, _ in chunks]), return_inverse=True)
-        counts = np.bincount(inverse, np.concatenate([counts for _, _, counts in chunks]))
-        index, unspelt, ranked = HashIndex(hashes), counts >= min_count, []
-        for tokens, _, _ in chunks:
+        tallies = threads.spread(lambda scan: np.unique(scan().hashes.values, return_counts=True), scans)
+        hashes, inverse = np.unique(np.concatenate([distinct for distinct, _ in tallies]), return_inverse=True)
+        counts = np.bincount(inverse, np.concatenate([counts for _, counts in tallies]))
+        if max_words and len(counts) > max_words:
+            min_count = max(min_count, np.sort(counts)[-max_words])
+        index, unspelt = HashIndex(hashes), counts >= min_count
+        ranked: list[tuple[float, str]] = []
+        for scan in scans:
+            if not unspelt.any():
+                break
+            tokens = scan()
             found = index.find(tokens.hashes.values, -1)
             candidates = np.flatnonzero(unspelt[found])
             new, first = np.unique(found[candidates], return_index=True)

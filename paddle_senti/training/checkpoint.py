@@ -11,13 +11,13 @@ from paddle_senti.arrays import Array
 from paddle_senti.errors import UserError
 
 _FILE = "state.safetensors"
-_GROUPS = ("weights", "optimizer", "best_weights")
+_GROUPS = ("weights", "optimizer", "average", "best_weights")
 
 
 @dataclass
 class Progress:
     step: int = 0
-    best_loss: float | None = None
+    best_cost: float | None = None
     best_epoch: int = 0
     stopped: bool = False
     scalars: list[tuple[str, int, float]] = field(default_factory=list)
@@ -29,6 +29,7 @@ class Checkpoint:
     progress: Progress = field(default_factory=Progress)
     weights: dict[str, Array] = field(default_factory=dict)
     optimizer: dict[str, Array] = field(default_factory=dict)
+    average: dict[str, Array] = field(default_factory=dict)
     best_weights: dict[str, Array] = field(default_factory=dict)
 
     def write(self, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 
 import numpy as np
 import paddle
@@ -17,7 +18,11 @@ from paddle_senti.training import workers
 from paddle_senti.training.checkpoint import Checkpoint
 from paddle_senti.training.log import Log, scalar_log
 
-_OPTIMIZERS = {"adagrad": paddle.optimizer.Adagrad, "adam": paddle.optimizer.Adam}
+_OPTIMIZERS = {
+    "adagrad": paddle.optimizer.Adagrad,
+    "adam": paddle.optimizer.Adam,
+    "rmsprop": partial(paddle.optimizer.RMSProp, rho=0.9),
+}
 _SHUFFLE, _STEP = 1, 2  # separate streams of one seed
 
 
@@ -29,7 +34,8 @@ def fit(
     task.prepare(train, settings.max_imbalance)
     state = workers.from_leader(Checkpoint.read(run.checkpoint) if workers.is_leader() else Checkpoint())
     progress, parameters = state.progress, [weight for weight in network.parameters() if weight.trainable]
-    optimizer = _OPTIMIZERS[settings.optimizer](settings.learning_rate, parameters=parameters)
+    clip = paddle.nn.ClipGradByGlobalNorm(settings.clip_norm) if settings.clip_norm else None
+    optimizer = _OPTIMIZERS[settings.optimizer](settings.learning_rate, parameters=parameters, grad_clip=clip)
     if state.weights:
         set_weights(network, state.weights, str(run.checkpoint))
         optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
@@ -41,8 +47,8 @@ def fit(
         scalar_log(run.vdl if workers.is_leader() else None, progress) as log,
         console.progress("Training", last_step, progress.step) as report,
     ):
-        if not parameters and len(dev):
-            _validate(task, dev, 1, state, log)
+        if not parameters:
+            _end_epoch(task, dev, 1, settings, state, log)
         while progress.step < last_step and not progress.stopped:
             epoch, batch = divmod(progress.step, epoch_steps)
             if order is None or batch == 0:
@@ -61,8 +67,8 @@ def fit(
 
             if settings.test_every and progress.step % settings.test_every == 0 and len(test):
                 log("test", task.score(test))
-            if len(dev) and (batch + 1 == epoch_steps or progress.step == last_step):
-                _validate(task, dev, epoch + 1, state, log)
+            if batch + 1 == epoch_steps or progress.step == last_step:
+                _end_epoch(task, dev, epoch + 1, settings, state, log)
                 progress.stopped = epoch + 1 - progress.best_epoch >= (settings.patience or math.inf)
             is_due = time.monotonic() - saved_at >= settings.checkpoint_seconds
             if workers.is_leader() and (is_due or progress.stopped or progress.step == last_step):
@@ -84,15 +90,28 @@ def _step(task: Task, train: Split, rows: Ints, parameters: list[paddle.Tensor])
     values = paddle.stack(list(losses.values())) * (len(share) / len(rows))
     values.sum().backward()
     totals = values.detach()
-    workers.sum_across([totals, *(weight.grad for weight in parameters)])
+    workers.sum_across([totals, *(weight.grad for weight in parameters if weight.grad is not None)])
     return dict(zip(losses, totals.tolist(), strict=True))
 
 
-def _validate(task: Task, dev: Split, epoch: int, state: Checkpoint, log: Log) -> None:
-    task.tune(dev)
-    metrics = workers.from_leader(task.score(dev))  # so that all workers stop together
-    log("dev", metrics)
-    console.say(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
-    if state.progress.best_loss is None or metrics["loss"] < state.progress.best_loss:
-        state.progress.best_loss, state.progress.best_epoch = metrics["loss"], epoch
+def _end_epoch(task: Task, dev: Split, epoch: int, settings: TrainingSettings, state: Checkpoint, log: Log) -> None:
+    """Score the epoch's weights, or the running mean of them, and remember them if they are the best so far."""
+    learning = None
+    if settings.average_from and epoch >= settings.average_from:
+        learning, count = weights_of(task.network), epoch - settings.average_from + 1
+        state.average = {
+            name: mean + (learning[name] - mean) / count for name, mean in (state.average or learning).items()
+        }
+        set_weights(task.network, state.average, "the average")
+    cost = -float(epoch)
+    if len(dev):
+        task.tune(dev)
+        metrics = workers.from_leader(task.score(dev))  # so that all workers stop together
+        log("dev", metrics)
+        console.say(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
+        cost = {"lowest_loss": metrics["loss"], "best_score": -metrics[task.headline], "last": cost}[settings.keep]
+    if state.progress.best_cost is None or cost < state.progress.best_cost:
+        state.progress.best_cost, state.progress.best_epoch = cost, epoch
         state.best_weights = weights_of(task.network)
+    if learning:
+        set_weights(task.network, learning, "the network")

@@ -29,6 +29,9 @@ class Role:
         tiers = [[_key(requested)]] if requested else [tier.split() for tier in self.tiers]
         return next(filter(None, ([i for i, key in enumerate(keys) if key in tier] for tier in tiers)), [])
 
+    def find_optional(self, table: Table, requested: str | None) -> int | None:
+        return self.find(table, requested) if requested or self.candidates(table.columns, None) else None
+
     def find(self, table: Table, requested: str | None) -> int:
         found = self.candidates(table.columns, requested)
         if len(found) == 1:
@@ -62,6 +65,8 @@ LABEL = Role(
         "category 类别 分类",
     ),
 )
+ASPECT = Role("aspect", ("aspect aspects aspectterm term 方面 方面词 属性 评价对象", "target"))
+START = Role("start", ("start aspectstart from offset",))
 
 
 def _key(name: str) -> str:

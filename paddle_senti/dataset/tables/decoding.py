@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 
 import charset_normalizer
@@ -15,7 +15,7 @@ _MAX_LINE = 20_000_000
 
 def encoding_of(path: Path) -> str:
     with path.open("rb") as stream:
-        evidence = b"".join(islice(filterfalse(bytes.isascii, stream), 500))  # ASCII lines tell nothing
+        evidence = b"".join(islice((line for line in stream if not line.isascii()), 500))  # ASCII lines tell nothing
     if evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf_16"
     matches = charset_normalizer.from_bytes(evidence, 1, 16384, 10, _ENCODINGS, preemptive_behaviour=False)

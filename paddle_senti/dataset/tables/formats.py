@@ -10,6 +10,9 @@ from paddle_senti.dataset.tables.decoding import encoding_of, read_lines
 from paddle_senti.dataset.tables.table import Table, TableSettings
 from paddle_senti.errors import UserError
 
+_WORKBOOKS, _JSON, _DELIMITED = (".xlsx", ".xlsm", ".xls", ".ods"), (".jsonl", ".ndjson", ".json"), (".csv", ".tsv")
+TABLE_EXTENSIONS = (*_WORKBOOKS, *_JSON, *_DELIMITED)
+
 Reading = TypeVar("Reading", bound=TableSettings)
 
 
@@ -21,15 +24,15 @@ def open_table(path: Path, settings: TableSettings, *, labelled: bool = False) -
         cause = "is not a regular file: pipe it to standard input instead" if path.exists() else "does not exist"
         raise UserError(f"{path} {cause}.")
     extension = path.suffix.lower()
-    if extension in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if extension in _WORKBOOKS:
         return workbook.read(path, settings)
     encoding = settings.encoding or encoding_of(path)
-    if extension in (".jsonl", ".ndjson", ".json"):
+    if extension in _JSON:
         return lines.read_json(path, encoding)
     head = list(islice(filter(str.strip, read_lines(path, encoding)), 5))
     if head and lines.FASTTEXT_LABEL.search(head[0]):
         return lines.read_fasttext(path, encoding)
-    is_table = extension in (".csv", ".tsv") or any(_is_header(line, settings) for line in head)
+    is_table = extension in _DELIMITED or any(_is_header(line, settings) for line in head)
     if is_table or (labelled and all("\t" in line for line in head)):
         return delimited.read(path, encoding, settings)
     return lines.read_plain(path, encoding)
@@ -40,7 +43,11 @@ def open_like(
 ) -> tuple[Table, Reading]:
     """Open a file for a trained model. If it has the columns that were named for training, those are used."""
     if trained_on:
-        named = {key: getattr(trained_on, key) for key in ("text_column", "label_column") if not getattr(settings, key)}
+        named = {
+            key: getattr(trained_on, key)
+            for key in ("text_column", "label_column", "aspect_column")
+            if not getattr(settings, key)
+        }
         table = open_table(path, settings.model_copy(update=named), labelled=labelled)
         present = {key: name for key, name in named.items() if name and columns.TEXT.candidates(table.columns, name)}
         settings = settings.model_copy(update=present)

@@ -17,6 +17,8 @@ class TableSettings(Settings):
     """Found by its name if it has a usual one."""
     label_column: str | None = None
     """Found by its name if it has a usual one."""
+    aspect_column: str | None = None
+    """For the aspect tasks. Found by its name if it has a usual one."""
     sheet: str | None = None
     """Needed when several sheets of a workbook have a text column."""
     encoding: str | None = None

@@ -23,10 +23,7 @@ def read(path: Path, settings: TableSettings) -> Table:
             ]
             if settings.sheet and settings.sheet not in workbook.sheet_names:
                 raise UserError(f"{path} has no sheet '{settings.sheet}'. {suggest(settings.sheet, visible)}")
-            sheets = [
-                workbook.get_sheet_by_name(name, load_merged_cells=False)
-                for name in ([settings.sheet] if settings.sheet else visible)
-            ]
+            sheets = [workbook.get_sheet_by_name(name) for name in ([settings.sheet] if settings.sheet else visible)]
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise UserError(f"{path} cannot be opened as a workbook ({error}). Save it again as .xlsx or .csv.") from None
 

@@ -46,6 +46,14 @@ def batch(rows: Tensor, lengths: Tensor) -> tuple[Ints, Ints]:
     return view(rows), counts
 
 
+def summed(shares: Sequence[Sequence[Floats]]) -> Sequence[Floats]:
+    """Add up the threads' gradients, into the first one's."""
+    for share in shares[1:]:
+        for total, gradient in zip(shares[0], share, strict=True):
+            total += gradient
+    return shares[0]
+
+
 def apply(forward: Forward, *inputs: Tensor) -> Tensor:
     if paddle.is_grad_enabled() and not all(tensor.stop_gradient for tensor in inputs):
         return _Operation.apply(forward, *inputs)

@@ -8,7 +8,7 @@ import numpy as np
 from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
 from paddle_senti.ops.cpu import recurrence
-from paddle_senti.ops.cpu.bridge import Backward
+from paddle_senti.ops.cpu.bridge import Backward, summed
 from paddle_senti.ops.cpu.matmul import large, matmul
 
 _GROUP_TOKENS = 6_000  # when predicting: enough rows a step for the matrix kernel, few enough for the cache
@@ -35,11 +35,7 @@ def stack(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool) -
 
     def backward(d_pooled: Floats) -> Sequence[Floats]:
         parts = threads.spread(lambda group: group.backward(d_pooled[group.texts]), groups)
-        totals = parts[0] if parts else [np.zeros_like(array) for array in inputs]
-        for part in parts[1:]:
-            for total, gradient in zip(totals, part, strict=True):
-                total += gradient
-        return totals
+        return summed(parts) if parts else [np.zeros_like(array) for array in inputs]
 
     return pooled, backward
 
@@ -57,9 +53,7 @@ class _Group:
     def __init__(self, layers: list[_Layer], rows: Ints, texts: Ints, lengths: Ints, training: bool) -> None:
         self.layers, self.texts, self.training = layers, texts, training
         self.units = layers[0].peepholes.shape[1]
-        alive = np.arange(lengths[0])[:, None] < lengths  # [steps, texts]
-        self.words = rows[texts, : lengths[0]].T[alive]
-        self.steps = offsets_of(alive.sum(axis=1))
+        self.words, self.steps = recurrence.by_step(rows[texts], lengths)
         self.last_rows = self.steps[lengths - 1] + np.arange(len(texts))
         self.hidden = large(len(self.words), len(layers) * self.units)  # the layers' outputs, side by side
         self.saved: list[tuple[Floats, Floats]] = []

@@ -6,10 +6,16 @@ each text that is long enough. Gates are [rows, 4, units]: candidate, input, for
 
 import numpy as np
 
-from paddle_senti.arrays import Floats, Ints
+from paddle_senti.arrays import Floats, Ints, offsets_of
 from paddle_senti.jit import inlined, kernel
 from paddle_senti.ops.cpu.matmul import aligned, multiply, pack
 from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, if_greater, load, prefetch, sigmoid, store, tanh
+
+
+def by_step(rows: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """A padded batch, longest text first, in packed order; and its `steps`."""
+    alive = np.arange(lengths[0])[:, None] < lengths  # [steps, texts]
+    return rows[:, : lengths[0]].T[alive], offsets_of(alive.sum(axis=1))
 
 
 @inlined
@@ -139,6 +145,6 @@ def max_over_steps(values: Floats, steps: Ints) -> tuple[Floats, Ints]:
                 store(peaks, (text, column), if_greater(peak, value, peak, value))
     rows = np.empty(peaks.shape, np.int64)
     for text in range(len(rows)):
-        for column in range(rows.shape[1]):
+        for column in range(values.shape[1]):
             rows[text, column] = steps[int(winners[text, column])] + text
     return peaks, rows

@@ -172,8 +172,11 @@ def _define_operator(instruction: str, *spellings: Any) -> None:
 
         return _STRIP(left, right), emit
 
-    def choose(left, right):  # type: ignore[no-untyped-def]  # Numba wants the lambda's exact signature
-        return (lambda left, right: apply(left, right)) if _STRIP in (left, right) else None
+    def choose(left: Any, right: Any) -> Any:
+        def implementation(left: Any, right: Any) -> Any:
+            return apply(left, right)
+
+        return implementation if _STRIP in (left, right) else None
 
     for spelling in spellings:
         overload(spelling, jit_options={"forceinline": True})(choose)

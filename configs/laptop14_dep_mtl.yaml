@@ -1,0 +1,23 @@
+# Aspect polarity on SemEval-2014 laptops: an attention LSTM that also learns to parse, with the paper's recipe.
+data:
+  corpus: laptop14
+  treebank: ewt         # in place of the Penn Treebank, which is not free
+
+features:
+  general_vectors: en
+  max_words: 10000
+
+model:
+  name: dependency_attention
+  hidden: 300
+  dropout: 0.5
+  parser_weight: 0.1    # lambda; 0 is the baseline
+
+training:
+  epochs: 15
+  patience: 5
+  keep: best_score
+  batch_size: 32
+  optimizer: rmsprop
+  learning_rate: 0.001
+  max_imbalance: null

@@ -1,0 +1,21 @@
+# The recommended aspect extractor on SemEval-2014 laptops.
+data:
+  corpus: laptop14
+  dev_examples: 150
+
+features:
+  general_vectors: en
+  domain_corpus: [review_text/laptop.txt.gz, review_text/electronics.txt.gz]
+
+model:
+  name: lstm_tagger
+  members: 1
+
+training:
+  epochs: 16
+  average_from: 8
+  keep: last
+  batch_size: 32
+  optimizer: adam
+  learning_rate: 0.002
+  clip_norm: 5

@@ -1,0 +1,22 @@
+# The recommended aspect polarity model on SemEval-2014 laptops.
+data:
+  corpus: laptop14
+  dev_examples: 150
+
+features:
+  general_vectors: en
+  domain_corpus: [review_text/laptop.txt.gz, review_text/electronics.txt.gz]
+
+model:
+  name: position_attention
+  members: 1
+
+training:
+  epochs: 12
+  average_from: 5
+  keep: last
+  batch_size: 32
+  optimizer: adam
+  learning_rate: 0.001
+  clip_norm: 5
+  max_imbalance: null

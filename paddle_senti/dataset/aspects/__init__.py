@@ -1,0 +1,1 @@
+"""Texts with aspect terms: one reader for each format, and the built-in corpora."""

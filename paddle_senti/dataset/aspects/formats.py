@@ -1,0 +1,63 @@
+"""Reading any file of aspects, with an account of what was kept."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from paddle_senti.console import say
+from paddle_senti.dataset.aspects import marked, semeval, tabular
+from paddle_senti.dataset.aspects.mentions import gather
+from paddle_senti.dataset.examples import Aspect, AspectExample, labels_in
+from paddle_senti.dataset.labelled import LabelledSettings, LabelReader, spellings
+from paddle_senti.dataset.tables.decoding import encoding_of, read_lines
+from paddle_senti.dataset.tables.formats import TABLE_EXTENSIONS, open_like
+from paddle_senti.errors import UserError
+
+
+def read_aspects(
+    path: Path,
+    settings: LabelledSettings,
+    known_labels: Sequence[str] | None = None,
+    like: LabelledSettings | None = None,
+) -> list[AspectExample]:
+    """The arguments are those of `labelled.read_examples`."""
+    notes = Counter[str]()
+    examples = _read(path, settings, like, notes)
+    aspects = [aspect for example in examples for aspect in example.aspects]
+    losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items() if count) or "none"
+    say(
+        f"Read {len(examples):,} texts from {path}. Kept {len(aspects):,} aspects, of which "
+        f"{sum(not aspect.label for aspect in aspects):,} have no single polarity; dropped {losses}."
+    )
+    if not aspects:
+        raise UserError(f"{path} has no aspect terms that occur in their texts.")
+    spelling = spellings(path, (label for example in examples for label in labels_in(example)), known_labels)
+    return _relabelled(examples, spelling.get)
+
+
+def _read(
+    path: Path, settings: LabelledSettings, like: LabelledSettings | None, notes: Counter[str]
+) -> list[AspectExample]:
+    read_label = LabelReader(settings, like)
+    is_table = not path.is_file() or path.suffix.lower() in TABLE_EXTENSIONS
+    if is_table or (examples := _read_marked(path, settings.encoding or encoding_of(path), notes)) is None:
+        return gather(tabular.read(*open_like(path, settings, like, labelled=True), read_label, notes), notes)
+    return _relabelled(examples, lambda label: read_label(label, str(path)))
+
+
+def _read_marked(path: Path, encoding: str, notes: Counter[str]) -> list[AspectExample] | None:
+    """The first line tells these formats apart: their files have all sorts of extensions."""
+    first = "".join(islice(filter(str.strip, read_lines(path, encoding)), 1)).strip()
+    if marked.PLACEHOLDER in first:
+        return gather(marked.read_three_lines(path, read_lines(path, encoding)), notes)
+    if marked.TAGGED_TOKEN.fullmatch(first):
+        return gather(marked.read_tagged(path, read_lines(path, encoding)), notes)
+    return semeval.read(path, notes) if first.startswith("<") else None
+
+
+def _relabelled(examples: Sequence[AspectExample], rename: Callable[[str], str | None]) -> list[AspectExample]:
+    return [
+        AspectExample(text, tuple(Aspect(start, end, label and rename(label)) for start, end, label in aspects))
+        for text, aspects in examples
+    ]

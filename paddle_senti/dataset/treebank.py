@@ -1,0 +1,55 @@
+"""Dependency trees in CoNLL-U, and UD English EWT (Silveira et al., LREC 2014; CC BY-SA 4.0)."""
+
+import io
+from itertools import combinations
+from pathlib import Path
+
+import conllu
+
+from paddle_senti.dataset.examples import Corpus, Tree
+from paddle_senti.dataset.tables.decoding import read_text
+from paddle_senti.errors import UserError
+from paddle_senti.resources import Resource
+
+MAX_WORDS = 500  # parsing takes time with the cube of this
+_FIELDS = ("id", "form", "unused_3", "unused_4", "unused_5", "unused_6", "head")  # named so, they are not parsed
+_ADVICE = "It is at https://github.com/UniversalDependencies/UD_English-EWT."
+
+
+def ewt() -> Corpus:
+    files = (Resource(f"ud_english_ewt/en_ewt-ud-{split}.conllu", advice=_ADVICE) for split in ("train", "dev", "test"))
+    train, dev, test = (read_trees(file.path()) for file in files)
+    return Corpus(train, dev, test, labels=())
+
+
+def read_trees(path: Path, encoding: str | None = None) -> list[Tree]:
+    """Multiword ranges (1-2) and empty nodes (8.1) are not words."""
+    trees: list[Tree] = []
+    try:
+        content = io.StringIO(read_text(path, encoding), newline=None)
+        for sentence in conllu.parse_incr(content, fields=_FIELDS):
+            words = [word for word in sentence if isinstance(word["id"], int)]
+            heads = tuple(word.get("head") for word in words)
+            if words and not _is_tree(heads):
+                raise ValueError(f"its heads do not form one tree of at most {MAX_WORDS} words")
+            if words:
+                trees.append(Tree(" ".join("_".join(word["form"].split()) or "_" for word in words), heads))
+    except (conllu.exceptions.ParseException, ValueError) as error:
+        raise UserError(f"{path}, sentence {len(trees) + 1}: {error}. Is this CoNLL-U?") from None
+    if not trees:
+        raise UserError(f"{path} has no sentences.")
+    return trees
+
+
+def is_projective(tree: Tree) -> bool:
+    arcs = sorted(sorted(arc) for arc in enumerate(tree.heads, 1))
+    return not any(a < c < b < d for (a, b), (c, d) in combinations(arcs, 2))
+
+
+def _is_tree(heads: tuple[int, ...]) -> bool:
+    if len(heads) > MAX_WORDS or heads.count(0) != 1 or not all(head in range(len(heads) + 1) for head in heads):
+        return False
+    ancestors = [0, *heads]
+    for _ in range(len(heads).bit_length()):  # doubling: after this every word of a tree has reached the root
+        ancestors = [ancestors[word] for word in ancestors]
+    return not any(ancestors)

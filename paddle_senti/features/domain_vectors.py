@@ -1,0 +1,79 @@
+"""In-domain fastText vectors, trained with gensim on unlabelled reviews."""
+
+import gzip
+import hashlib
+import logging
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from paddle_senti import console, files, resources, threads
+from paddle_senti.dataset.catalog import CORPORA
+from paddle_senti.dataset.overlap import gives_away
+from paddle_senti.dataset.tables.columns import TEXT
+from paddle_senti.dataset.tables.formats import open_table
+from paddle_senti.dataset.tables.table import TableSettings, as_text
+from paddle_senti.errors import UserError
+from paddle_senti.text.tokenizer import Tokenizer
+from paddle_senti.text.vectors import LONGEST_SUBWORD, SHORTEST_SUBWORD, WordVectors
+
+_BUCKETS = 50_000  # gensim's two million would take 800 MB
+_MAX_WORDS = 50_000
+
+
+def reviews_in(source: str, settings: TableSettings | None = None) -> list[str]:
+    """The texts of a file, of a file on the data path, or of a built-in corpus's training split."""
+    if source in CORPORA:
+        return [example.text for example in CORPORA[source]().train]
+    advice = "It is unlabelled reviews from the domain, one a line. Name your own with features.domain_corpus."
+    path = Path(source) if Path(source).exists() else resources.Resource(source, advice=advice).path()
+    if path.suffix == ".gz":
+        with gzip.open(path, "rt", encoding="utf-8", errors="replace", newline="\n") as stream:
+            return list(stream)
+    settings = settings or TableSettings()
+    table = open_table(path, settings)
+    column = TEXT.find(table, settings.text_column)
+    return [as_text(cells[column]) for _, cells in table.rows()]
+
+
+def domain_vectors(
+    texts: Sequence[str], tokenizer: Tokenizer, held_out: Sequence[str] = (), size: int = 100, epochs: int = 30
+) -> WordVectors:
+    """Vectors from the texts that do not give away one of `held_out`. They are trained once and cached."""
+    kept = [text for text, leaks in zip(texts, gives_away(texts, held_out), strict=True) if not leaks]
+    lines = [" ".join(words) + "\n" for words in tokenizer.word_lists(kept) if words]
+    content = "".join(lines).encode()
+    cached = (
+        resources.cache_folder()
+        / "vectors"
+        / f"{hashlib.sha256(content).hexdigest()[:16]}-{size}d-{epochs}.safetensors"
+    )
+    console.say(f"In-domain vectors: {len(lines):,} of {len(texts):,} texts are used, and kept in {cached}")
+    if not cached.exists():
+        files.write(cached, _train(content, size, epochs).to_bytes())
+    return WordVectors.from_bytes(cached.read_bytes())
+
+
+def _train(content: bytes, size: int, epochs: int) -> WordVectors:
+    from gensim.models import FastText  # slow to import
+
+    logging.getLogger("gensim").setLevel(logging.WARNING)  # Paddle has turned on every library's log
+    model = FastText(
+        vector_size=size,
+        sg=1,
+        alpha=0.05,
+        sample=1e-4,
+        bucket=_BUCKETS,
+        min_n=SHORTEST_SUBWORD,
+        max_n=LONGEST_SUBWORD,
+        max_final_vocab=_MAX_WORDS,
+        workers=threads.count(),
+    )
+    with tempfile.TemporaryDirectory() as folder, console.progress("Training vectors"):
+        corpus = Path(folder, "corpus.txt")
+        corpus.write_bytes(content)
+        model.build_vocab(corpus_file=str(corpus))
+        if not len(model.wv):
+            raise UserError("There is too little text to train vectors on: no word occurs five times.")
+        model.train(corpus_file=str(corpus), epochs=epochs, total_words=model.corpus_total_words)
+    return WordVectors(model.wv.index_to_key, model.wv.vectors, model.wv.vectors_ngrams)

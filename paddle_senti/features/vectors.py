@@ -1,0 +1,147 @@
+"""Texts as pretrained word vectors, with each token's place in its text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from paddle_senti import resources
+from paddle_senti.arrays import Array, Floats, Ints, Ragged
+from paddle_senti.console import say
+from paddle_senti.dataset.examples import Corpus, Tree
+from paddle_senti.errors import UserError
+from paddle_senti.features.base import Features, Input
+from paddle_senti.features.domain_vectors import domain_vectors, reviews_in
+from paddle_senti.features.words import WordFeaturizer, WordSettings
+from paddle_senti.text.index import MAX_KEYS
+from paddle_senti.text.tokenizer import Tokenizer
+from paddle_senti.text.vectors import WordVectors, read_vectors
+from paddle_senti.text.vocabulary import Vocabulary
+
+GLOVE = resources.Resource(
+    "vectors/glove.840B.300d.zip",
+    urls=("https://nlp.stanford.edu/data/glove.840B.300d.zip",),
+    checksum="md5:2ffafcc9f9ae46fc8c95f32372976137",
+    advice="Any GloVe or word2vec text file will also do, as vectors/en.300d.txt or with features.general_vectors.",
+    megabytes=2100,
+)
+CHINESE = resources.Resource(
+    "vectors/zh.300d.txt",
+    advice="Use a word2vec text file, such as one from github.com/Embedding/Chinese-Word-Vectors.",
+)
+_PRESPLIT = Tokenizer("presplit")
+_GENERAL, _DOMAIN = "general_vectors.safetensors", "domain_vectors.safetensors"
+
+
+@dataclass(frozen=True)
+class TokenFeatures(Features):
+    """Its `words` are rows of `vectors` and `ids`, which hold each distinct word once. Row 0 pads."""
+
+    vectors: Floats
+    ids: Ints
+    spans: Ragged
+    """[start, end) of each token in its text."""
+
+    def covering(self, row: int, start: int, end: int) -> tuple[int, int]:
+        """The first token of a text that the characters touch, and the one after the last."""
+        spans = self.spans[row]
+        return int(spans[:, 1].searchsorted(start, "right")), int(spans[:, 0].searchsorted(end))
+
+    def batch(self, rows: Ints, names: Iterable[str]) -> dict[str, Array]:
+        padded = self.arrays["words"].padded(rows)
+        distinct, places = np.unique(padded, return_inverse=True)
+        own = {
+            "vectors": self.vectors[distinct],
+            "words": self.ids[distinct],
+            "rows": places.reshape(padded.shape),
+            "lengths": self.lengths[rows].clip(1),  # a blank text is read as one pad, so no tensor is empty
+        }
+        return {name: own[name] if name in own else self.arrays[name].padded(rows) for name in names}
+
+
+class VectorFeaturizer(WordFeaturizer):
+    """The frozen vectors stay here and not in the network, so a word that training never saw still gets one."""
+
+    def __init__(self, words: WordFeaturizer, sources: Mapping[str, WordVectors]) -> None:
+        super().__init__(words.tokenizer, words.vocabulary)
+        self._sources = sources
+        self.size = sum(source.size for source in sources.values())
+        self.inputs = {
+            "vectors": Input("float32", ("distinct", self.size), f"for each distinct word: {' then '.join(sources)}"),
+            "words": Input("int64", ("distinct",), "for each distinct word, its position in vocabulary.json"),
+            "rows": Input("int64", ("batch", "tokens"), "for each token, its row among the distinct words"),
+            "lengths": Input("int64", ("batch",), "tokens in each text, at least 1"),
+            "aspect": Input("int64", ("batch", 2), "the aspect's first token, and the one after its last"),
+        }
+
+    def encode(self, texts: Sequence[str], *, presplit: bool = False) -> TokenFeatures:
+        """With `presplit`, spaces alone separate the words, as in a treebank."""
+        tokens = (_PRESPLIT if presplit else self.tokenizer).scan(texts)
+        words, places = tokens.distinct()
+        vectors = np.hstack([source.look_up(words) for source in self._sources.values()])
+        vectors = np.vstack([np.zeros((1, self.size), np.float32), vectors])
+        ids = np.full(len(vectors), self.vocabulary.unknown)
+        ids[places.values + 1] = self.vocabulary.ids(tokens).values
+        rows = Ragged(places.values + 1, places.offsets)
+        return TokenFeatures(
+            {"words": rows},
+            rows.count(np.asarray(vectors.any(axis=1))),
+            vectors,
+            ids,
+            Ragged(tokens.spans, places.offsets),
+        )
+
+    def files(self) -> dict[str, bytes]:
+        return {**super().files(), **{name: source.to_bytes() for name, source in self._sources.items()}}
+
+
+class VectorSettings(WordSettings):
+    max_words: int = Field(10_000, gt=0, le=MAX_KEYS)
+    """The commonest training words, whose vectors a network may tune."""
+    general_vectors: str | None = "en"
+    """`en`, `zh`, a GloVe or word2vec text file, or null for none."""
+    keep_vectors: NonNegativeInt = 50_000
+    """The model keeps so many of the commonest general vectors, beside those of its training words."""
+    domain_corpus: list[str] = Field([])
+    """Files of unlabelled reviews, or built-in corpora, to train in-domain fastText vectors on."""
+    domain_epochs: PositiveInt = 30
+    """Passes over `domain_corpus`."""
+    domain_vectors: Path | None = None
+    """Ready in-domain vectors, as the `vectors` command writes them, instead of `domain_corpus`."""
+
+    def fit(self, texts: Sequence[str], corpus: Corpus) -> VectorFeaturizer:
+        if not (self.general_vectors or self.domain_vectors or self.domain_corpus):
+            raise UserError("This network needs word vectors. Set features.general_vectors or features.domain_corpus.")
+        general = self._general_file()  # before the slow steps, in case it is missing
+        tokenizer = self.make_tokenizer()
+        own = _PRESPLIT if isinstance(corpus.train[0], Tree) else tokenizer
+        seen = [*own.scans(texts), *_PRESPLIT.scans([tree.text for tree in corpus.treebank])]
+        wanted, sources = set(Vocabulary.of(seen).words[:-1]), {}
+        if self.domain_vectors:
+            sources[_DOMAIN] = read_vectors(self.domain_vectors, wanted, self.keep_vectors)
+        elif self.domain_corpus:
+            reviews = [text for source in self.domain_corpus for text in reviews_in(source)]
+            held_out = [example.text for example in (*corpus.dev, *corpus.test)]
+            sources[_DOMAIN] = domain_vectors(reviews, tokenizer, held_out, epochs=self.domain_epochs)
+        if general:
+            useful = wanted.union(*(source.rows for source in sources.values()))
+            sources = {_GENERAL: read_vectors(general, useful, self.keep_vectors), **sources}
+        words, places = own.scan(texts).distinct()
+        for name, source in sources.items():
+            covered = np.array([word in source.rows for word in words])
+            say(f"{name} covers {covered.mean():.1%} of training words, {covered[places.values].mean():.1%} of tokens")
+        return VectorFeaturizer(WordFeaturizer(tokenizer, Vocabulary.of(seen, self.min_count, self.max_words)), sources)
+
+    def restore(self, files: Mapping[str, bytes]) -> VectorFeaturizer:
+        used = {_GENERAL: self.general_vectors, _DOMAIN: self.domain_vectors or self.domain_corpus}
+        sources = {name: WordVectors.from_bytes(files[name]) for name in used if used[name]}
+        return VectorFeaturizer(super().restore(files), sources)
+
+    def _general_file(self) -> Path | None:
+        if self.general_vectors == "en":
+            return resources.find("vectors/en.300d.txt") or GLOVE.path()
+        if self.general_vectors == "zh":
+            return CHINESE.path()
+        return Path(self.general_vectors) if self.general_vectors else None
