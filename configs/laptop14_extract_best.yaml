@@ -1,4 +1,4 @@
-# The recommended aspect extractor on SemEval-2014 laptops.
+# The recommended aspect extractor, on SemEval-2014 laptops.
 data:
   corpus: laptop14
   dev_examples: 150
@@ -9,11 +9,11 @@ features:
 
 model:
   name: lstm_tagger
-  members: 1
+  members: 3
 
 training:
-  epochs: 16
-  average_from: 8
+  epochs: 24
+  average_from: 10
   keep: last
   batch_size: 32
   optimizer: adam

@@ -1,7 +1,8 @@
-# The recommended aspect polarity model on SemEval-2014 laptops.
+# The recommended model for aspect polarity, on SemEval-2014 laptops.
 data:
   corpus: laptop14
   dev_examples: 150
+  also_train_on: [rest14]
 
 features:
   general_vectors: en
@@ -9,7 +10,7 @@ features:
 
 model:
   name: position_attention
-  members: 1
+  members: 3
 
 training:
   epochs: 12
@@ -17,6 +18,6 @@ training:
   keep: last
   batch_size: 32
   optimizer: adam
-  learning_rate: 0.001
+  learning_rate: 0.002
   clip_norm: 5
   max_imbalance: null

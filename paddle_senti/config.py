@@ -61,7 +61,7 @@ class Config(RuntimeSettings):
     seed: NonNegativeInt = 0
     """For the first weights, the order of batches and dropout. Splits do not depend on it."""
     init_from: Path | None = None
-    """Start from this model's weights. Its network, vocabulary and labels are kept."""
+    """Start from this model's weights. Its features and labels are kept and, if no config is given, its network."""
     data: DataSettings = DataSettings()
     features: SerializeAsAny[FeatureSettings]
     model: SerializeAsAny[NetworkSettings]

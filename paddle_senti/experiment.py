@@ -51,7 +51,7 @@ def train(
     console.quiet = not workers.is_leader()
     start = Model.read(find_model(settings.init_from)) if settings.init_from else None
     if start:
-        settings = _continuing(settings, start)
+        settings = _continuing(settings, start, config is not None)
     kind = TASKS[settings.model.task].kind
     corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
     digest = catalog.digest(corpus)
@@ -149,11 +149,9 @@ def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunF
         say(f"seed {model.config.seed}: test {task.headline} {metrics[task.headline]:.4f}")
 
 
-def _continuing(settings: Config, start: Model) -> Config:
-    """An earlier model's weights only mean something with its own features, and in a network of its kind."""
-    defaults = type(settings.model)(name=settings.model.name)
-    is_unspecified = settings.model == defaults
-    model = start.config.model if is_unspecified else settings.model
+def _continuing(settings: Config, start: Model, has_config: bool) -> Config:
+    """Earlier weights only mean something with their own features. With no config, their network is taken too."""
+    model = settings.model if has_config else start.config.model
     return settings.model_copy(update={"features": start.config.features, "model": model})
 
 

@@ -8,6 +8,10 @@ import pytest
 from samples import ROOT, json_lines
 
 from paddle_senti import quirks
+from paddle_senti.config import load_config
+from paddle_senti.dataset.examples import Corpus
+from paddle_senti.inference import export
+from paddle_senti.store.model import Model
 
 
 def test_help_does_not_import_paddle(python):
@@ -67,3 +71,19 @@ def test_kernels_on_a_processor_with_narrow_vectors(python, tmp_path):
     narrow = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path / "numba")}
     result = python("-m", "pytest", "-p", "no:cacheprovider", ROOT / "tests/test_ops.py", **narrow)
     assert result.returncode == 0, result.stdout
+
+
+def test_the_bare_inference_example(python, cli):
+    config = load_config("imdb_cnn")
+    featurizer = config.features.fit([], Corpus([], [], [], book_dictionary=["great", "bad", "movie", "<unk>"]))
+    export.save(Model(config, ["positive", "negative"], featurizer, None), Path("model"))
+    reviews = ["A great, GREAT movie!", "bad"]
+    ours = [record["probabilities"] for record in json_lines(cli("predict", "-m", "model", *reviews).stdout)]
+    bare = python(ROOT / "examples/bare_inference.py", "model", *reviews)
+    assert json_lines(bare.stdout) == [pytest.approx(probabilities, abs=1e-5) for probabilities in ours]
+
+
+def test_the_config_reference_is_current(python):
+    assert python(ROOT / "docs/config_reference.py", PYTHONUTF8="1").stdout == (ROOT / "docs/config.md").read_text(
+        "utf-8"
+    )

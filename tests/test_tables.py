@@ -93,12 +93,13 @@ def test_unquoted_files():
         ["last", "3"],
     ]
     assert cells(typed("t.csv", "text\ngood, really\n\nbad\n")) == [["good, really"], [""], ["bad"]]
+    assert cells(typed("t.csv", "text\nfine\nReview, please\nbad\n")) == [["fine"], ["Review, please"], ["bad"]]
     assert cells(typed("t.csv", 'id, text\n1, "a, b"\n')) == [["1", "a, b"]]
     assert cells(typed("t.txt", "one\u0085line\n\nText, me\n")) == [["one\u0085line"], [""], ["Text, me"]]
 
 
 def test_label_spellings_are_one_class():
-    labels = ["Positive", "positive ", "POSITIVE", "positive", "1", "1.0", "", "NaN"]
+    labels = ["Positive", "positive ", "POSITIVE.", "positive", "1", "1.0", "", "NaN"]
     examples = read(write_csv("t.csv", [HEADER, *(("fine", label) for label in labels)]))
     assert Counter(label for _, label in examples) == {"positive": 4, "1": 2}
 
@@ -114,6 +115,7 @@ def test_stars_and_renaming():
     ("name", "content", "settings", "message"),
     [
         ("t.csv", "foo,bar,baz\na,b,c\n", {}, "Its columns are 'foo', 'bar', 'baz'. Choose one with --text-column"),
+        ("t.csv", "kind,said,mood\nreview,a,b\nreview,c,d\n", {}, "Its columns are 'kind', 'said', 'mood'"),
         ("t.csv", "text,review,label\na,b,c\n", {}, "more than one column could be the text: 'text', 'review'"),
         ("t.csv", "text,label\na,1\n", {"label_column": "mood"}, "there is no column 'mood'"),
         ("t.csv", "text,label\ngood, really,1\n", {}, "line 2: 3 cells, but the header has 2"),

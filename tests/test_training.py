@@ -147,6 +147,11 @@ def test_starting_from_a_model_keeps_what_it_knew(run):
     assert [label(continued, text) for text in ("soup", "phone", "很满意", "太差")] == ["positive", "negative"] * 2
 
 
+def test_starting_from_another_network_is_an_error(run, reviews_file):
+    with pytest.raises(UserError, match="do not fit the config's network"):
+        train(reviews_file, f"init_from={run}", config="imdb_cnn")
+
+
 def test_eval_refuses_a_split_that_has_moved():
     file = write_csv("t.csv", [HEADER, *reviews(100)])
     train(file, "model.cnns=0")

@@ -17,7 +17,7 @@ from paddle_senti.errors import UserError
 from paddle_senti.text.tokenizer import check_length
 
 MAX_CLASSES = 100
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?")
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?(?:[eE]\+?0+)?")
 _STARS = re.compile(r"(\d(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*5)?\s*(?:stars?|颗?星|分)?")
 _MISSING = ("", "nan", "n/a", "#n/a", "na", "null")
 
@@ -50,7 +50,7 @@ def read_examples(
     known_labels: Sequence[str] | None = None,
     like: LabelledSettings | None = None,
 ) -> list[Example]:
-    """Labels that differ only in case, spaces or a trailing .0 are one class, spelt as it is most often.
+    """Labels that differ only in case, spaces, a full stop or a trailing .0 are one class, spelt as it is most often.
 
     With `known_labels`, each must be one of those. `like` is how a model's training file was read: this
     one is read the same way where that fits.
@@ -95,7 +95,7 @@ def _tidy(label: str) -> str:
 
 
 def _key(label: str) -> str:
-    return unicodedata.normalize("NFKC", _tidy(label)).casefold()
+    return unicodedata.normalize("NFKC", _tidy(label)).casefold().rstrip(".。")
 
 
 def _from_stars(label: str, place: str) -> str:

@@ -17,7 +17,7 @@ from paddle_senti.tasks.polarity import end_to_end_metrics
 Engine = Literal["dynamic", "inference"]
 Item = TypeVar("Item")
 
-_CHUNK_CHARACTERS = 4_000_000
+_CHUNK_CHARACTERS = 16_000_000
 _CHUNK_TEXTS = 10_000
 
 

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 from pydantic import Field, PositiveInt
@@ -21,33 +20,27 @@ class LstmTaggerSettings(NetworkSettings):
     members: PositiveInt = 3
     """Networks that are trained apart and averaged."""
     hidden: int = Field(256, gt=0, multiple_of=2)
-    """Outputs of the convolution, and of the LSTM's two directions together."""
-    width: PositiveInt = 3
-    """Tokens that the convolution reads."""
+    """Outputs of the first layer, and of the LSTM's two directions together."""
     layers: PositiveInt = 1
     """Of LSTM."""
-    dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(0.4, ge=0, lt=1)
     """Before each layer."""
-    word_dropout: float = Field(0.1, ge=0, lt=1)
+    word_dropout: float = Field(0.3, ge=0, lt=1)
     """The share of tokens that training blanks."""
-    aspect_bias: float = 0.0
-    """Added to the logits of B and I when predicting: higher finds more aspects, and more false ones."""
 
     def build(self, featurizer: VectorFeaturizer, classes: int) -> "LstmTagger":
         return LstmTagger(featurizer.size, self)
 
 
 class LstmTagger(Tagger):
-    """DE-CNN's frozen double embedding, under one convolution and a BiLSTM, several times over."""
+    """DE-CNN's frozen double embedding, under a ReLU layer and a BiLSTM, several times over."""
 
     def __init__(self, size: int, settings: LstmTaggerSettings) -> None:
         super().__init__()
-        self.aspect_bias = settings.aspect_bias
         self.members = nn.LayerList([_Member(size, settings) for _ in range(settings.members)])
 
     def forward(self, *inputs: Tensor) -> Tensor:
-        is_aspect = paddle.arange(len(TAGS), dtype="float32").clip(max=1)
-        return mean_of(self.trained_logits(*inputs)) + self.aspect_bias * is_aspect
+        return mean_of(self.trained_logits(*inputs))
 
     def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
         vectors, rows, lengths = inputs
@@ -60,11 +53,11 @@ class _Member(nn.Layer):
     def __init__(self, size: int, settings: LstmTaggerSettings) -> None:
         super().__init__()
         self.rate, self.word_dropout = settings.dropout, settings.word_dropout
-        self.conv = TokenLinear(size, settings.hidden, settings.width)
+        self.narrow = TokenLinear(size, settings.hidden)
         self.encoder = Encoder(settings.hidden, settings.hidden, settings.layers, settings.dropout)
         self.output = TokenLinear(settings.hidden, len(TAGS), 3)
 
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
         tokens = dropout(drop_words(tokens, self.word_dropout, self.training), self.rate, self.training)
-        states = self.encoder(F.relu(self.conv(tokens, packing)), packing)  # [N, hidden]
+        states = self.encoder(F.relu(self.narrow(tokens, packing)), packing)  # [N, hidden]
         return packing.unpack(self.output(states, packing))  # [B, T, 3]

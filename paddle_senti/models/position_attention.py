@@ -28,9 +28,9 @@ class PositionAttentionSettings(NetworkSettings):
     """The LSTM's outputs, over both directions."""
     layers: PositiveInt = 1
     """Of LSTM."""
-    dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(0.6, ge=0, lt=1)
     """Before and after the LSTM."""
-    word_dropout: float = Field(0.1, ge=0, lt=1)
+    word_dropout: float = Field(0.2, ge=0, lt=1)
     """The share of tokens that training blanks."""
     reach: PositiveInt = 30
     """A token's features fade to nothing at this distance from the aspect."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -82,16 +82,20 @@ def sample_of(rows: Iterable[Row]) -> list[Row]:
 
 
 def named_header(sample: list[Row], settings: TableSettings) -> Row | None:
-    """The row that names a text column. A title may do so too ("Reviews"), so a fuller row wins."""
-    named = [row for row in sample if TEXT.candidates(row[1], settings.text_column)]
-    if len(named) > 1 and filled(named[0][1]) == 1:
-        fuller = (row for row in named if filled(row[1]) > 1 and _looks_like_names(row[1]))
-        return next(fuller, named[0])
-    return named[0] if named else None
+    """The row that names a text column. A title may do so too ("Reviews"), so a fuller header below it wins."""
+    named = [at for at, (_, cells) in enumerate(sample) if TEXT.candidates(cells, settings.text_column)]
+    fuller = (at for at in named if filled(sample[at][1]) > 1 and _heads_a_table(sample, at, settings))
+    alone = (at for at in named if filled(sample[at][1]) == 1 and all(filled(row[1]) == 1 for row in sample[:at]))
+    return next((sample[at] for at in chain(fuller, alone)), None)
 
 
-def _looks_like_names(cells: Sequence[Any]) -> bool:
-    return all(is_blank(cell) or (isinstance(cell, str) and len(cell) <= _LONGEST_NAME) for cell in cells)
+def _heads_a_table(sample: list[Row], at: int, settings: TableSettings) -> bool:
+    """As against a row of data that happens to have a cell like "review"."""
+    cells = sample[at][1]
+    if at == 0 or LABEL.candidates(cells, settings.label_column):
+        return True
+    as_wide = [len(below) == len(cells) for _, below in sample[at + 1 :]]
+    return all(filled(above) < filled(cells) for _, above in sample[:at]) and 2 * sum(as_wide) > len(as_wide)
 
 
 def find_header(path: Path, sample: list[Row], settings: TableSettings) -> tuple[int, list[str]]:
