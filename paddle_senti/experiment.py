@@ -17,6 +17,7 @@ from paddle_senti.dataset.examples import Corpus
 from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
+from paddle_senti.features.base import Featurizer
 from paddle_senti.inference import export
 from paddle_senti.inference.predictor import Engine, load
 from paddle_senti.store import fluid
@@ -57,8 +58,7 @@ def train(
     digest = catalog.digest(corpus)
     corpus = catalog.with_extras(corpus, settings.data, kind)
     catalog.describe(corpus)
-    learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
-    featurizer = start.featurizer if start else settings.features.fit([e.text for e in learnt], corpus)
+    featurizer = start.featurizer if start else _fitted_featurizer(settings, corpus)
 
     def run_seed(seed: int, run: RunFolder) -> None:
         with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
@@ -97,11 +97,11 @@ def evaluate(
     if data:
         how = validated(LabelledSettings, reading, "data.")
         return predictor.evaluate(catalog.read_file(Path(data), kind, how, predictor.labels, trained_on))
-    corpus = catalog.load_corpus(
-        validated(type(trained_on), {**trained_on.model_dump(), **reading}, "data."), kind, predictor.labels
-    )
-    if trained_on.file and catalog.digest(corpus) != predictor.model.data_digest:
-        raise UserError(f"{trained_on.file} has changed since training, and its test split with it. Give --data.")
+    stored = {} if "corpus" in reading else trained_on.model_dump()
+    source = validated(catalog.DataSettings, {**stored, **reading}, "data.")
+    corpus = catalog.load_corpus(source, kind, predictor.labels)
+    if source.file and catalog.digest(corpus) != predictor.model.data_digest:
+        raise UserError(f"{source.file} has changed since training, and its test split with it. Give --data.")
     if not corpus.test:
         raise UserError("No test split was held out for this model. Give a labelled file with --data.")
     return predictor.evaluate(corpus.test)
@@ -126,6 +126,16 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
         export.save(model, run.model)
         run.finish({"test": None, "dev": None})
     return run.path
+
+
+def _fitted_featurizer(settings: Config, corpus: Corpus) -> Featurizer:
+    learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
+    if not workers.is_leader():  # in-domain vectors would come out differently for each worker
+        return settings.features.restore(workers.from_leader({}))
+    featurizer = settings.features.fit([example.text for example in learnt], corpus)
+    if runtime.workers() > 1:
+        workers.from_leader(featurizer.files())
+    return featurizer
 
 
 def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder) -> None:

@@ -8,7 +8,8 @@ import pytest
 from samples import json_lines, read_csv, write_csv
 
 import paddle_senti
-from paddle_senti.dataset.examples import Aspect, AspectExample, Tree
+from paddle_senti.dataset import catalog
+from paddle_senti.dataset.examples import Aspect, AspectExample, Corpus, Tree
 from paddle_senti.ops.cpu.eisner import best_trees
 
 REVIEW = "great food but the service was dreadful"
@@ -94,6 +95,14 @@ def test_the_hinge_is_the_margin_of_the_best_rival(train_small, kernels):
         for w in range(lengths[b])
     ]
     assert task.losses(split, rows)["hinge"].item() == pytest.approx(sum(margins) / 2, abs=1e-4)
+
+
+def test_pooling_leaves_out_what_overlaps(monkeypatch):
+    held_out, other = (AspectExample(text, ()) for text in ("The soup was far too cold today.", "Fine wine"))
+    leaks = [AspectExample(text, ()) for text in ("the soup was far too cold today", f"Sadly, {held_out.text} Ugh")]
+    monkeypatch.setitem(catalog.CORPORA, "more", lambda: Corpus([*leaks, other], [], []))
+    pooled = catalog.with_extras(Corpus([], [], [held_out]), catalog.DataSettings(also_train_on=["more"]), "aspects")
+    assert pooled.train == [other]
 
 
 def test_a_corpus_of_the_wrong_kind(cli):

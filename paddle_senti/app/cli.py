@@ -135,6 +135,7 @@ def evaluate(
     from paddle_senti.app import render
 
     source, settings = _model_and_settings(model, config, overrides)
+    settings += [pair for pair in overrides if config and not data and pair.startswith("data.")]
     render.show_metrics(paddle_senti.evaluate(source, data, [*settings, *_data_keys(reading)], engine, extractor))
 
 
