@@ -18,7 +18,8 @@ def leaves(value):
 
 
 @pytest.fixture(
-    params=[*((name,) for name in NETWORKS), ("de_cnn", "model.crf=true", "model.max_pool=true")], ids="-".join
+    params=[*((name,) for name in NETWORKS), ("de_cnn", "model.crf=true", "model.max_pool=true", "training.epochs=40")],
+    ids="-".join,
 )
 def trained(request, train_small):
     return train_small(*request.param)
