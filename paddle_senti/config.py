@@ -45,7 +45,7 @@ class TrainingSettings(Settings):
     """Which epoch becomes the model, judged on development data."""
     patience: PositiveInt | None = None
     """Stop after so many epochs without a better one."""
-    max_imbalance: float | None = Field(3, ge=1)
+    max_imbalance: float | None = Field(2, ge=1)
     """A class more than so many times rarer than the commonest is weighted up to that ratio."""
     reuse_dev: bool = False
     """Once the epoch and the calibration are fixed, solve the linear part again on train and dev together."""

@@ -49,7 +49,7 @@ def train(
     settings = load_config(config, overrides, data)
     runtime.configure(settings)
     workers.join()
-    console.quiet = not workers.is_leader()
+    console.quiet |= not workers.is_leader()
     start = Model.read(find_model(settings.init_from)) if settings.init_from else None
     if start:
         settings = _continuing(settings, start, config is not None)
