@@ -117,14 +117,17 @@ def overridden(raw: Mapping[str, Any], overrides: Overrides) -> dict[str, Any]:
     pairs = overrides.items() if isinstance(overrides, Mapping) else map(_parse_pair, overrides or ())
     result = dict(raw)
     for key, value in pairs:
-        head, _, rest = key.partition(".")
-        inner = {rest: value} if rest else value
-        if isinstance(inner, Mapping):
-            value = overridden(
-                result[head] if isinstance(result.get(head), dict) else {}, {str(k): v for k, v in inner.items()}
-            )
-        result[head] = value
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        result = _merged(result, value)
     return result
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not isinstance(new, Mapping):
+        return new
+    old = old if isinstance(old, Mapping) else {}
+    return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
 
 
 def _parse_pair(pair: str) -> tuple[str, Any]:

@@ -92,7 +92,7 @@ def evaluate(
     """
     options = overridden({}, overrides)
     reading = options.pop("data", {})
-    predictor = load(model, engine, extractor, **options)
+    predictor = load(model, engine, extractor, **dict(validated(runtime.RuntimeSettings, options)))
     trained_on, kind = predictor.model.config.data, predictor.model.task.kind
     if data:
         how = validated(LabelledSettings, reading, "data.")

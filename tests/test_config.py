@@ -15,6 +15,7 @@ def test_every_config_loads_by_name_and_by_path(path):
 def test_overrides_are_typed_by_the_schema():
     config = load_config(None, ["training.learning_rate=1e-3", "model.widths=[2, 3]", "output_dir=007", "threads=null"])
     assert (config.training.learning_rate, config.model.widths, config.output_dir) == (0.001, [2, 3], Path("007"))
+    assert load_config(None, ['data={"rename": {"1.0": "good"}}']).data.rename == {"1.0": "good"}
     assert load_config("imdb_cnn", {"model": {"hid_dim": 8}}) == load_config("imdb_cnn", ["model.hid_dim=8"])
 
 

@@ -1,6 +1,7 @@
 """The `paddle-senti` command. Each verb imports what it needs, so that `--help` never waits for Paddle."""
 
 import io
+import json
 import re
 import sys
 from collections.abc import Callable
@@ -249,8 +250,6 @@ def import_fluid(folder: Path, config: str, dictionary: Path | None, overrides: 
 
 def _data_keys(reading: dict[str, Any]) -> list[str]:
     """The flags that say how to read a file are short for keys under `data`."""
-    import json
-
     if bad := [pair for pair in reading["rename"] if "=" not in pair]:
         raise UserError(f"--rename takes OLD=NEW, such as 1=positive, not '{bad[0]}'.")
     given = {**reading, "rename": dict(pair.split("=", 1) for pair in reading["rename"])}
@@ -258,10 +257,11 @@ def _data_keys(reading: dict[str, Any]) -> list[str]:
 
 
 def _load(model: str | None, config: str | None, overrides: tuple[str, ...], **options: Any) -> "Predictor":
-    from paddle_senti.config import overridden
+    from paddle_senti.config import overridden, validated
+    from paddle_senti.runtime import RuntimeSettings
 
     source, settings = _model_and_settings(model, config, overrides)
-    return paddle_senti.load(source, **options, **overridden({}, settings))
+    return paddle_senti.load(source, **options, **dict(validated(RuntimeSettings, overridden({}, settings))))
 
 
 def _model_and_settings(
