@@ -69,7 +69,7 @@ def whole_command(original, scratch):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fluid-python", required=True)
-    parser.add_argument("--every", type=int, default=10)
+    parser.add_argument("--every", type=int, default=16)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

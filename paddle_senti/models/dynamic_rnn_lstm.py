@@ -17,7 +17,7 @@ class DynamicRnnLstm(Classifier):
     From the third script of the book's chapter "understand_sentiment". Takes word ids [B, T] and lengths [B].
     """
 
-    graph_batch_tokens = 65_536  # a step costs the graph much the same for one text as for fifty
+    graph_batch_tokens = 131_072  # a step costs the graph much the same for one text as for fifty
 
     def __init__(self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ class StackedLstmNet(Classifier):
     look-up for the word and one small product for each LSTM below. Outputs and gradients are the same.
     """
 
-    graph_batch_tokens = 65_536  # a step costs the graph much the same for one text as for fifty
+    graph_batch_tokens = 131_072  # a step costs the graph much the same for one text as for fifty
 
     def __init__(
         self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512, stacked_num: int = 3
