@@ -70,9 +70,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fluid-python", required=True)
     parser.add_argument("--every", type=int, default=16)
+    parser.add_argument("--networks", nargs="+", default=["cnn", "stacked_lstm"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         write_reviews(scratch / "reviews.npz")
-        results = {name: compare(name, scratch / "reviews.npz", scratch, options) for name in ("cnn", "stacked_lstm")}
-        whole_command(results["cnn"]["Fluid as installed"], scratch)
+        results = {name: compare(name, scratch / "reviews.npz", scratch, options) for name in options.networks}
+        if "cnn" in results:
+            whole_command(results["cnn"]["Fluid as installed"], scratch)

@@ -8,8 +8,9 @@ import numpy as np
 from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
 from paddle_senti.ops.cpu import recurrence
+from paddle_senti.ops.cpu.arena import Arena
 from paddle_senti.ops.cpu.bridge import Backward, summed
-from paddle_senti.ops.cpu.matmul import large, matmul
+from paddle_senti.ops.cpu.matmul import matmul
 
 _GROUP_TOKENS = 6_000  # when predicting: enough rows a step for the matrix kernel, few enough for the cache
 
@@ -29,7 +30,10 @@ def stack(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool) -
     def forward(texts: Ints) -> "_Group | None":
         group = _Group(layers, rows, texts, lengths[texts], training)
         pooled[texts] = group.forward()
-        return group if training else None
+        if training:
+            return group
+        group.arena.release()
+        return None
 
     groups = [group for group in threads.spread(forward, _divide(lengths, training)) if group]
 
@@ -55,7 +59,9 @@ class _Group:
         self.units = layers[0].peepholes.shape[1]
         self.words, self.steps = recurrence.by_step(rows[texts], lengths)
         self.last_rows = self.steps[lengths - 1] + np.arange(len(texts))
-        self.hidden = large(len(self.words), len(layers) * self.units)  # the layers' outputs, side by side
+        # For each layer: outputs, their gradient, four gates and two states. Prediction shares one set of gates.
+        self.arena = Arena(len(self.words) * self.units * (8 * len(layers) if training else len(layers) + 4))
+        self.hidden = self.arena.take(len(self.words), len(layers) * self.units)  # the layers' outputs, side by side
         self.saved: list[tuple[Floats, Floats]] = []
 
     def forward(self) -> Floats:
@@ -63,12 +69,12 @@ class _Group:
         for depth, layer in enumerate(self.layers):
             below, own = slice(depth * units), slice(depth * units, (depth + 1) * units)
             if self.training or depth == 0:
-                gates = large(tokens, 4 * units)
+                gates = self.arena.take(tokens, 4 * units)
             recurrence.gather(layer.table, self.words, layer.bias, gates)
             matmul(self.hidden[:, below], layer.weight[below], gates, True)
             if layer is self.layers[-1]:
                 input_peaks, self.input_winners = recurrence.max_over_steps(gates, self.steps)
-            before = large(2 * tokens * self.training, units).reshape(-1, tokens, units)
+            before = self.arena.take(2 * tokens * self.training, units).reshape(-1, tokens, units)
             by_gate = gates.reshape(tokens, 4, units)
             recurrence.forward(
                 by_gate, self.steps, depth % 2 == 1, layer.weight[own], layer.peepholes, self.hidden[:, own], before
@@ -83,7 +89,8 @@ class _Group:
             raise RuntimeError("The LSTM kernel's backward pass runs once. To repeat it, use kernels=portable.")
         tokens, units = len(self.words), self.units
         d_input_peaks, d_output_peaks, d_last = np.split(d_pooled, [4 * units, 5 * units], axis=1)
-        d_hidden = np.zeros(self.hidden.shape, np.float32)
+        d_hidden = self.arena.take(*self.hidden.shape)
+        d_hidden.fill(0)
         d_top = d_hidden[:, -units:]
         d_top[self.output_winners, np.arange(units)] = d_output_peaks
         d_top[self.last_rows] += d_last
@@ -109,4 +116,5 @@ class _Group:
             matmul(d_gates, layer.weight[below].T.copy(), d_hidden[:, below], True)
             recurrence.scatter(d_gates, self.words, d_table)
             gradients[:0] = _Layer(d_table, d_weight, d_bias.ravel(), d_peepholes)
+        self.arena.release()
         return gradients
