@@ -28,6 +28,7 @@ def test_overrides_are_typed_by_the_schema():
         ("ouput_dir=x", "Did you mean 'output_dir'"),
         ("model.name=stacked_lstm", "Did you mean 'stacked_lstm_net'"),
         ("data.corpus=imbd", "Did you mean 'imdb'"),
+        ("data.also_train_on=[sst2, imbd]", "Did you mean 'imdb'"),
         ("model.stacked_num=2", "model.stacked_num cannot be '2': must be odd"),
         ("training.epochs=many", "training.epochs cannot be 'many'"),
         ("training=3", "training cannot be '3'"),

@@ -63,12 +63,13 @@ class DataSettings(LabelledSettings):
     limit: PositiveInt | None = None
     """Keep only so many examples of each split, evenly spaced, for a quick trial."""
 
-    @field_validator("corpus")
+    @field_validator("corpus", "also_train_on")
     @classmethod
-    def _is_known(cls, name: str | None) -> str | None:
-        if name is not None and name not in CORPORA:
-            raise ValueError(f"there is no corpus '{name}'. {suggest(name, CORPORA)}")
-        return name
+    def _are_known(cls, names: str | list[str] | None) -> str | list[str] | None:
+        for name in [names] if isinstance(names, str) else names or []:
+            if name not in CORPORA:
+                raise ValueError(f"there is no corpus '{name}'. {suggest(name, CORPORA)}")
+        return names
 
 
 def load_corpus(settings: DataSettings, kind: Kind, known_labels: Sequence[str] | None = None) -> Corpus:
@@ -106,8 +107,6 @@ def with_extras(corpus: Corpus, settings: DataSettings, kind: Kind) -> Corpus:
 
 
 def _built_in(name: str, kind: Kind, known_labels: Sequence[str] | None) -> Corpus:
-    if name not in CORPORA:
-        raise UserError(f"There is no corpus '{name}'. {suggest(name, CORPORA)}")
     corpus = CORPORA[name]()
     if not isinstance(corpus.train[0], _EXAMPLES[kind]):
         raise UserError(f"This network learns from {kind}, which {name} does not have.")
