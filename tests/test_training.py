@@ -183,6 +183,11 @@ def test_resuming_from_any_step_gives_the_same_weights(reviews_file, monkeypatch
     assert next(steps) == progress(unbroken).step + 2  # no step was done twice
 
 
+def hear_ctrl_c():
+    """A shell's background job ignores SIGINT, and its children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_resuming_after_signals(reviews_file):
     recipe = ["training={epochs: 3, batch_size: 8, checkpoint_seconds: 0}"]
     command = [
@@ -197,7 +202,9 @@ def test_resuming_after_signals(reviews_file):
         "output_dir=run",
     ]
     for sent, step in ((signal.SIGINT, 5), (signal.SIGKILL, 30)):
-        with subprocess.Popen([*command, *recipe], stderr=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            [*command, *recipe], stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+        ) as process:
             while process.poll() is None and progress(Path("run")).step < step:
                 time.sleep(0.005)
             process.send_signal(sent)
