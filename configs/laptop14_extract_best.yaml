@@ -1,7 +1,13 @@
-# The recommended aspect extractor, on SemEval-2014 laptops.
+# The recommended aspect extractor, on SemEval-2014 laptops: a small tagger that two models teach.
+# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
 data:
   corpus: laptop14
   dev_examples: 150
+  repeat: 4
+
+lessons:
+  - {teacher: laptop14_bert_extract, texts: [review_text/laptop.txt.gz], count: 15000}
+  - {teacher: laptop14_tagger, texts: [review_text/laptop.txt.gz], count: 15000}
 
 features:
   general_vectors: en
@@ -9,13 +15,15 @@ features:
 
 model:
   name: lstm_tagger
-  members: 3
+  members: 1
+  dropout: 0.3
+  word_dropout: 0.15
 
 training:
-  epochs: 24
-  average_from: 10
+  epochs: 5
   keep: last
-  batch_size: 32
+  batch_size: 64
   optimizer: adam
-  learning_rate: 0.002
+  learning_rate: 0.003
+  decay: linear
   clip_norm: 5

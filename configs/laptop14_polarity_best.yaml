@@ -1,8 +1,12 @@
-# The recommended model for aspect polarity, on SemEval-2014 laptops.
+# The recommended model for aspect polarity, on SemEval-2014 laptops: a small network that BERT teaches.
+# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
 data:
   corpus: laptop14
   dev_examples: 150
-  also_train_on: [rest14]
+  repeat: 2
+
+lessons:
+  - {teacher: laptop14_bert_polarity, extractor: laptop14_tagger, texts: [review_text/laptop.txt.gz], count: 18000}
 
 features:
   general_vectors: en
@@ -10,14 +14,16 @@ features:
 
 model:
   name: position_attention
-  members: 3
+  members: 1
+  dropout: 0.3
+  word_dropout: 0.05
 
 training:
-  epochs: 12
-  average_from: 5
+  epochs: 5
   keep: last
-  batch_size: 32
+  batch_size: 64
   optimizer: adam
-  learning_rate: 0.002
+  learning_rate: 0.003
+  decay: linear
   clip_norm: 5
   max_imbalance: null

@@ -1,7 +1,12 @@
-# The recommended model for aspect polarity, on SemEval-2014 restaurants.
+# The recommended model for aspect polarity, on SemEval-2014 restaurants: a small network that BERT teaches.
+# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
 data:
   corpus: rest14
   dev_examples: 150
+  repeat: 2
+
+lessons:
+  - {teacher: rest14_bert_polarity, extractor: rest14_tagger, texts: [review_text/restaurant_yelp.txt.gz], count: 22000}
 
 features:
   general_vectors: en
@@ -10,14 +15,16 @@ features:
 
 model:
   name: position_attention
-  members: 3
+  members: 1
+  dropout: 0.3
+  word_dropout: 0.05
 
 training:
-  epochs: 16
-  average_from: 6
+  epochs: 5
   keep: last
-  batch_size: 32
+  batch_size: 64
   optimizer: adam
-  learning_rate: 0.002
+  learning_rate: 0.003
+  decay: linear
   clip_norm: 5
   max_imbalance: null

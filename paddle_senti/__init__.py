@@ -1,5 +1,6 @@
 """Sentiment analysis native to PaddlePaddle, for English and Chinese.
 
+    paddle_senti.analyze(["Great food, but the service was dreadful."])
     run = paddle_senti.train(data="reviews.xlsx")
     paddle_senti.load(run).predict(["Wonderful acting!"])
 
@@ -13,13 +14,20 @@ from paddle_senti import quirks
 from paddle_senti.errors import UserError
 
 if TYPE_CHECKING:
+    from paddle_senti.app.analyzer import Analyzer, analyze
     from paddle_senti.experiment import evaluate, train
     from paddle_senti.inference.predictor import load
 
-__all__ = ["UserError", "evaluate", "load", "train"]
+__all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
 __version__ = "0.1.0"
 
-_HOMES = {"train": "experiment", "evaluate": "experiment", "load": "inference.predictor"}
+_HOMES = {
+    "train": "experiment",
+    "evaluate": "experiment",
+    "load": "inference.predictor",
+    "analyze": "app.analyzer",
+    "Analyzer": "app.analyzer",
+}
 
 quirks.prepare_process()
 

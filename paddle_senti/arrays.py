@@ -35,6 +35,12 @@ class Ragged:
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.values for part in parts]), offsets_of(lengths))
 
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Any]], width: int | None = None) -> "Ragged":
+        """From lists of integers or, with a `width`, of tuples of so many."""
+        values = np.array([value for row in rows for value in row], np.int64)
+        return cls(values.reshape(-1, width) if width else values, offsets_of(list(map(len, rows))))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -44,6 +50,19 @@ class Ragged:
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """Each value's row."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    def where(self, kept: Array) -> "Ragged":
+        """The same rows with only the values that `kept` marks."""
+        return Ragged(self.values[kept], offsets_of(kept)[self.offsets])
+
+    def first(self, counts: Ints | int) -> "Ragged":
+        """The first so many values of each row."""
+        return self.where(np.arange(len(self.values)) < (self.offsets[:-1] + counts)[self.owners])
 
     def count(self, wanted: Array) -> Ints:
         """How many values in each row have a true entry in the table `wanted`."""

@@ -37,6 +37,8 @@ class TrainingSettings(Settings):
     """At the first step."""
     decay: Literal["none", "linear"] = "none"
     """`linear` takes the learning rate to zero by the last step."""
+    warmup: float = Field(0, ge=0, lt=1)
+    """The share of the steps over which the learning rate rises from zero."""
     clip_norm: PositiveFloat | None = None
     """A longer gradient is scaled down to this length."""
     average_from: PositiveInt | None = None
@@ -55,6 +57,23 @@ class TrainingSettings(Settings):
     """Time between checkpoints."""
 
 
+class Lesson(Settings):
+    teacher: str
+    """A model for the same task, or a config to train if it has not been."""
+    extractor: str | None = None
+    """Finds the aspects to judge, for polarity. A teacher that is a plain classifier judges their clauses."""
+    texts: list[str] = Field(min_length=1)
+    """Files of unlabelled reviews, or built-in corpora."""
+    by_sentence: bool = True
+    """Label sentences, not whole reviews."""
+    count: PositiveInt = 20_000
+    """So many are drawn at random."""
+    longest: PositiveInt = 200
+    """Characters; longer ones are passed over."""
+    confidence: float = Field(0, ge=0, lt=1)
+    """A label with a lower probability is dropped."""
+
+
 class Config(RuntimeSettings):
     output_dir: Path
     """The run folder. By default `output/` and the config's name or, with no config, the data file's."""
@@ -63,6 +82,8 @@ class Config(RuntimeSettings):
     init_from: Path | None = None
     """Start from this model's weights. Its features and labels are kept and, if no config is given, its network."""
     data: DataSettings = DataSettings()
+    lessons: list[Lesson] = Field([])
+    """More training examples, which other models label."""
     features: SerializeAsAny[FeatureSettings]
     model: SerializeAsAny[NetworkSettings]
     training: TrainingSettings = TrainingSettings()
@@ -70,7 +91,7 @@ class Config(RuntimeSettings):
 
 def load_config(source: str | Path | None, overrides: Overrides = None, data: str | Path | None = None) -> Config:
     """`source` is a YAML file or the name of one in configs/. `data` is a file that replaces its corpus."""
-    path = _find(source or DEFAULT)
+    path = find_config(source or DEFAULT)
     try:
         raw = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:
@@ -141,7 +162,7 @@ def _parse_pair(pair: str) -> tuple[str, Any]:
         raise UserError(f"{key}: '{value}' is not a valid list or mapping.") from None
 
 
-def _find(source: str | Path) -> Path:
+def find_config(source: str | Path) -> Path:
     built_in = {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
     path = Path(source)
     if path.is_file():

@@ -1,32 +1,32 @@
-"""Whole jobs: read, prepare, fit, evaluate and export, for one seed or several."""
+"""Whole jobs: read, prepare, fit, evaluate and export, for one seed and split or several."""
 
 import re
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import paddle
 
 from paddle_senti import runtime
-from paddle_senti.config import Config, Overrides, load_config, overridden, validated
+from paddle_senti.config import CONFIGS, Config, Overrides, load_config, overridden, validated
 from paddle_senti.console import console, say
 from paddle_senti.dataset import catalog, imdb
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
-from paddle_senti.features.base import Featurizer
 from paddle_senti.inference import export
 from paddle_senti.inference.predictor import Engine, load
 from paddle_senti.store import fluid
 from paddle_senti.store.model import Model, find_model, set_weights, weights_of
 from paddle_senti.store.run_folder import RunFolder
-from paddle_senti.tasks import TASKS
 from paddle_senti.tasks.base import Metrics
 from paddle_senti.training import workers
 from paddle_senti.training.loop import fit
+from paddle_senti.training.preparation import Prepared, prepare
 
 _NO_EFFECT_ON_WEIGHTS = ("output_dir", "device", "threads", "kernels", "training.checkpoint_seconds", "data.file")
 
@@ -42,7 +42,7 @@ def train(
     """Train, evaluate and export. Returns the run folder.
 
     `config` is a YAML file or a name in configs/; without it, the default classifier learns from `data`.
-    Several seeds each get a run in `seed-N/`, and the folder's own model is the first seed's.
+    Several seeds or splits each get a run, in `seed-N/` or `split-N/`, and the folder's own model is the first one's.
     """
     if seeds < 1:
         raise UserError("seeds must be at least 1.")
@@ -50,32 +50,37 @@ def train(
     runtime.configure(settings)
     workers.join()
     console.quiet |= not workers.is_leader()
-    start = Model.read(find_model(settings.init_from)) if settings.init_from else None
+    start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
     if start:
         settings = _continuing(settings, start, config is not None)
-    kind = TASKS[settings.model.task].kind
-    corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
-    digest = catalog.digest(corpus)
-    corpus = catalog.with_extras(corpus, settings.data, kind)
-    catalog.describe(corpus)
-    featurizer = start.featurizer if start else _fitted_featurizer(settings, corpus)
+    top, first_split = RunFolder(settings.output_dir.expanduser()), settings.data.split
+    splits, all_seeds = (
+        range(first_split, first_split + (settings.data.splits or 1)),
+        range(settings.seed, settings.seed + seeds),
+    )
+    runs = {
+        (split, seed): top.part(split if len(splits) > 1 else None, seed if seeds > 1 else None)
+        for split in splits
+        for seed in all_seeds
+    }
 
-    def run_seed(seed: int, run: RunFolder) -> None:
-        with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
-            runtime.seed(seed)
-            model = Model(_as_stored(settings, seed), corpus.labels, featurizer, digest)
-            _fit_and_finish(model, corpus, start, run)
+    @lru_cache(1)
+    def prepared(split: int) -> Prepared:
+        return prepare(_as_stored(settings, settings.seed, split), start, partial(_obtain, settings))
 
-    top = RunFolder(settings.output_dir.expanduser())
-    recipe = {**_recipe(settings), "the data": digest, "--seeds": seeds}
+    recipe = {**_recipe(settings), "the data": prepared(first_split).digest, "--seeds": seeds}
     with top.claimed(recipe, resume) if workers.is_leader() else nullcontext():
-        folders = [top] if seeds == 1 else [RunFolder(top.path / f"seed-{settings.seed + n}") for n in range(seeds)]
-        for seed, run in enumerate(folders, settings.seed):
+        for (split, seed), run in runs.items():
             if not workers.from_leader(run.finished):
-                run_seed(seed, run)
+                ready = prepared(split)
+                with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
+                    runtime.seed(seed)
+                    _fit_and_finish(
+                        ready.new_model(_as_stored(settings, seed, split)), ready.corpus, start, run, run is top
+                    )
         if workers.is_leader() and not top.finished:
-            export.save(Model.read(folders[0].model), top.model)
-            top.finish(_over_seeds([run.metrics() for run in folders]))
+            export.save(Model.read(runs[first_split, settings.seed].model), top.model)
+            top.finish(_over_runs([run.metrics() for run in runs.values()]))
     return top.path
 
 
@@ -128,17 +133,21 @@ def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, 
     return run.path
 
 
-def _fitted_featurizer(settings: Config, corpus: Corpus) -> Featurizer:
-    learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
-    if not workers.is_leader():  # in-domain vectors would come out differently for each worker
-        return settings.features.restore(workers.from_leader({}))
-    featurizer = settings.features.fit([example.text for example in learnt], corpus)
-    if runtime.workers() > 1:
-        workers.from_leader(featurizer.files())
-    return featurizer
+def _obtain(settings: Config, name: str) -> Path:
+    """A parser, a teacher or a model to start from. If `name` is a config, its run is finished first."""
+    try:
+        return find_model(name)
+    except UserError:
+        if Path(name).suffix != ".yaml" and not (CONFIGS / f"{name}.yaml").exists():
+            raise
+    run = RunFolder(load_config(name).output_dir)
+    if not workers.from_leader(run.finished):
+        say(f"Training {name} first, into {run.path}")
+        train(name, overrides=settings.model_dump(include=set(runtime.RuntimeSettings.model_fields)), resume=True)
+    return workers.from_leader(run.model)
 
 
-def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder) -> None:
+def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder, is_top: bool) -> None:
     task, settings = model.task, model.config.training
     train, dev, test = task.training_split(corpus.train), task.split(corpus.dev), task.split(corpus.test)
     task.attach(corpus)
@@ -152,11 +161,13 @@ def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunF
     dev_metrics = task.score(dev) if len(dev) else None
     if settings.reuse_dev and len(dev):
         task.prepare(task.training_split([*corpus.train, *corpus.dev]), settings.max_imbalance)
-    export.save(model, run.model)
+    export.save(model, run.model, graph=is_top)
     metrics = task.score(test) if len(test) else None
     run.finish({"test": metrics, "dev": dev_metrics})
     if metrics:
-        say(f"seed {model.config.seed}: test {task.headline} {metrics[task.headline]:.4f}")
+        split = f"split {model.config.data.split}, " if model.config.data.splits else ""
+        beside = f" (position alone {metrics['position_baseline']:.4f})" if "position_baseline" in metrics else ""
+        say(f"{split}seed {model.config.seed}: test {task.headline} {metrics[task.headline]:.4f}{beside}")
 
 
 def _continuing(settings: Config, start: Model, has_config: bool) -> Config:
@@ -165,10 +176,12 @@ def _continuing(settings: Config, start: Model, has_config: bool) -> Config:
     return settings.model_copy(update={"features": start.config.features, "model": model})
 
 
-def _as_stored(settings: Config, seed: int) -> Config:
+def _as_stored(settings: Config, seed: int, split: int) -> Config:
     """With absolute paths to the data, so that `eval` finds it from any folder."""
     paths = {key: value.resolve() for key, value in settings.data if isinstance(value, Path)}
-    return settings.model_copy(update={"seed": seed, "data": settings.data.model_copy(update=paths)})
+    return settings.model_copy(
+        update={"seed": seed, "data": settings.data.model_copy(update={**paths, "split": split})}
+    )
 
 
 def _recipe(settings: Config) -> dict[str, Any]:
@@ -182,7 +195,7 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
         yield from _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
 
-def _over_seeds(runs: Sequence[Metrics]) -> Metrics:
+def _over_runs(runs: Sequence[Metrics]) -> Metrics:
     def combine(values: Sequence[Any], how: Any) -> Any:
         if isinstance(values[0], dict):
             keys = [key for key, value in values[0].items() if not isinstance(value, list)]

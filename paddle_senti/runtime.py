@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +26,9 @@ except ModuleNotFoundError as missing:
         "PaddlePaddle is not installed. Run `pip install paddlepaddle`, or `pip install paddlepaddle-gpu` for a GPU."
     ) from None
 
+_FLAGS, _VIEWS = paddle.base.core.globals(), "FLAGS_use_stride_kernel"
 _portable = False
+_copying, _copying_lock = 0, threading.Lock()
 
 
 class RuntimeSettings(Settings):
@@ -69,6 +72,25 @@ def quiet() -> Iterator[None]:
             for descriptor, original in originals.items():
                 os.dup2(original, descriptor)
                 os.close(original)
+
+
+@contextmanager
+def without_views() -> Iterator[None]:
+    """Have slices and transposes copy at once: Paddle makes a view contiguous many times more slowly.
+
+    The flag is the whole process's and changes in-place operations, so it is off only while our own code runs.
+    """
+    global _copying
+    with _copying_lock:
+        is_ours = _copying > 0 or bool(_FLAGS[_VIEWS])
+        _copying += is_ours
+        _FLAGS[_VIEWS] = False
+    try:
+        yield
+    finally:
+        with _copying_lock:
+            _copying -= is_ours
+            _FLAGS[_VIEWS] = is_ours and _copying == 0
 
 
 def on_gpu() -> bool:

@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from samples import aspect_rows, conllu_text, reviews, vectors_text, write_csv
+from samples import aspect_rows, bracket_text, cause_rows, conllu_text, reviews, vectors_text, write_csv, write_encoder
 
 import paddle_senti
 from paddle_senti import runtime
@@ -70,22 +71,33 @@ def train_small(tmp_path_factory, reviews_file):
     (folder / "vectors.txt").write_text(vectors_text(), "utf-8")
     (folder / "trees.conllu").write_text(conllu_text(400))
     aspects = write_csv(folder / "aspects.csv", [("text", "aspect", "label", "start"), *aspect_rows(500)])
-    data = {"classification": reviews_file, "parsing": folder / "trees.conllu"}
-    small = {"emb_dim": 16, "hid_dim": 32, "filters": 32, "hidden": 32, "dropout": 0.1, "members": 2}
+    (folder / "trees.mrg").write_text(bracket_text(600))
+    data = {
+        "classification": reviews_file,
+        "parsing": folder / "trees.conllu",
+        "constituency": folder / "trees.mrg",
+        "causes": write_csv(folder / "causes.csv", [("text", "emotion", "cause"), *cause_rows(500)]),
+    }
+    small = {"emb_dim": 16, "hid_dim": 32, "filters": 32, "hidden": 32, "tree_hidden": 8, "dropout": 0.1, "members": 2}
+    features = {"general_vectors": str(folder / "vectors.txt"), "encoder": str(write_encoder(folder / "encoder"))}
 
     @cache
     def train(name, *extra):
         kind = NETWORKS[name]
+        if "encoder" in kind.features.model_fields and not importlib.util.find_spec("paddlenlp"):
+            pytest.skip("needs the paddlenlp extra")
         overrides = {
             "model": {"name": name, **{key: size for key, size in small.items() if key in kind.model_fields}},
+            "features": {key: value for key, value in features.items() if key in kind.features.model_fields},
             "training": {"epochs": 10, "learning_rate": 0.01},
             "output_dir": tmp_path_factory.mktemp(name),
         }
-        if kind.task != "classification":
-            overrides |= {
-                "features.general_vectors": str(folder / "vectors.txt"),
-                "data.treebank": str(folder / "trees.conllu"),
-            }
+        if kind.task == "polarity":
+            overrides["data.treebank"] = str(folder / "trees.conllu")
+        if kind.task == "causes":
+            overrides["features.skip_gram"] = 8
+        if parser := {"brackets": "span_parser", "trees": "arc_parser"}.get(kind.features.parses):
+            overrides["features.parser"] = str(train(parser))
         return paddle_senti.train(data=data.get(kind.task, aspects), overrides=overridden(overrides, extra))
 
     return train

@@ -6,6 +6,9 @@ import random
 import re
 from pathlib import Path
 
+import numpy as np
+import safetensors.numpy
+
 ROOT = Path(__file__).parents[1]
 
 _SUBJECTS = ["the acting", "the plot", "this phone", "the battery", "our room", "the ending", "the soup", "delivery"]
@@ -101,7 +104,65 @@ def vectors_text():
     """Random vectors for the words above. `pizza` is in no sample, and shares the vector of `food`."""
     english = re.findall(r"\S+", "the was but food service hot soup battery life today again overall ,")
     lines = []
-    for word in [*english, *_PRAISE, *_BLAME, *"新旧屏幕电池房间耐用漂亮很差太", "pizza"]:
+    for word in [*english, *_PRAISE, *_BLAME, *"新旧屏幕电池房间耐用漂亮很差太不满意好", "not", "pizza"]:
         numbers = random.Random("food" if word == "pizza" else word)
         lines.append(" ".join([word, *(f"{numbers.gauss(0, 1):.3f}" for _ in range(24))]) + "\n")
     return "".join(lines)
+
+
+_EVENTS = ["我的手机昨天丢了", "他的钱包不见了", "考试没有通过", "小狗生病了", "朋友搬走了"]
+_ASIDES = ["今天天气不错", "我在家里", "据记者介绍", "外面有很多人", "那是星期三", "他住在北京"]
+
+
+def cause_rows(count, seed=0):
+    """(text, emotion, cause). The cause is a clause before or after the emotion's, so position does not tell."""
+    chance, rows = random.Random(seed), []
+    for _ in range(count):
+        cause, emotion = chance.choice(_EVENTS), chance.choice(["难过", "伤心", "害怕"])
+        clauses = [cause, f"我现在很{emotion}", *chance.sample(_ASIDES, 2)]
+        rows.append(("，".join(chance.sample(clauses, 4)) + "。", emotion, cause))
+    return rows
+
+
+def bracket_text(count):
+    choose, trees = random.Random(0).choice, []
+    for _ in range(count):
+        noun, verdict = choose(["food", "service", "soup", "life"]), choose(_PRAISE + _BLAME)
+        subject = choose([f"(NP (DT the) (NN {noun}))", f"(NP (JJ hot) (NN {noun}))", f"(NP (NN {noun}))"])
+        tail = choose(["", *(f" (ADVP (RB {word}))" for word in ("today", "again", "overall"))])
+        trees.append(f"( (S {subject}\n  (VP (VBD was) (ADJP (JJ {verdict})){tail})))\n")
+    return "".join(trees)
+
+
+def write_encoder(folder, family="bert"):
+    """A tiny random encoder, saved as Hugging Face's old BERT checkpoints are."""
+    texts = [row[0] for row in (*reviews(600), *aspect_rows(100))]
+    words = sorted({word for text in texts for word in re.findall(r"[a-z]+|\S", text.lower())} - {"dreadful"})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *words, "dread", "##ful", "don", "'", "t"]
+    shapes = {
+        "embeddings.word_embeddings.weight": (len(pieces), 32),
+        "embeddings.position_embeddings.weight": (512, 32),
+    }
+    shapes["embeddings.token_type_embeddings.weight"] = (2, 32)
+    shapes["embeddings.task_type_embeddings.weight"] = (3, 32)
+    layer = {f"attention.{name}": (32, 32) for name in ("self.query", "self.key", "self.value", "output.dense")}
+    for name, shape in (layer | {"intermediate.dense": (48, 32), "output.dense": (32, 48)}).items():
+        shapes |= {f"encoder.layer.0.{name}.weight": shape, f"encoder.layer.0.{name}.bias": shape[:1]}
+    draw = np.random.default_rng(0).normal
+    weights = {name: draw(0, 0.02 if "position" in name else 0.1, shape) for name, shape in shapes.items()}
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        weights |= {f"{name}.LayerNorm.gamma": draw(1, 0.1, 32), f"{name}.LayerNorm.beta": draw(0, 0.1, 32)}
+    folder.mkdir()
+    stored = {f"{family}.{name}": array.astype(np.float32) for name, array in weights.items()}
+    safetensors.numpy.save_file(stored, folder / "model.safetensors")
+    sizes = {"vocab_size": len(pieces), "hidden_size": 32, "intermediate_size": 48, "type_vocab_size": 2}
+    config = {
+        "model_type": family,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "use_task_id": family == "ernie",
+        **sizes,
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "vocab.txt").write_text("\n".join(pieces), "utf-8")
+    return folder

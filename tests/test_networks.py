@@ -8,7 +8,16 @@ import paddle_senti
 from paddle_senti.dataset import catalog
 from paddle_senti.models import NETWORKS
 
-TEXTS = ["差", "the food was dreadful", "!!!", "", "the soup was lovely today " * 90, "zzqx", "屏幕 is good 👍"]
+TEXTS = [
+    "差",
+    "the food was dreadful",
+    "!!!",
+    "",
+    "the soup was lovely today " * 90,
+    "zzqx",
+    "屏幕 is good 👍",
+    "小狗生病了，我很难过",
+]
 
 
 def leaves(value):
@@ -28,8 +37,8 @@ def trained(request, train_small):
 def test_learns_an_easy_set_and_reloads_as_trained(trained):
     metrics = paddle_senti.evaluate(trained)
     assert metrics == metrics_of(trained)["test"]
-    # The paper's polarity model sees no positions, which these texts need.
-    floor = 0.6 if "dependency_attention" in trained.name else 0.95
+    # The paper's polarity model sees no positions, which these texts need, and a random encoder hardly does.
+    floor = 0.6 if "dependency_attention" in trained.name else 0.75 if "pretrained_polarity" in trained.name else 0.95
     assert metrics[paddle_senti.load(trained).model.task.headline] >= floor
 
 
@@ -44,13 +53,16 @@ def test_every_parameter_gets_a_gradient(trained, kernels):
     model.task.prepare(split, None)
     model.network.train()
     sum(model.task.losses(split, np.arange(30)).values()).backward()
-    assert [name for name, weight in model.network.named_parameters() if not weight.grad.numpy().any()] == []
+    idle = [name for name, weight in model.network.named_parameters() if not weight.grad.numpy().any()]
+    assert [name for name in idle if "k_proj.bias" not in name] == []  # a softmax cancels the keys' bias
 
 
 def test_batched_equals_single_on_every_path(trained):
     task = paddle_senti.load(trained).model.task
     aspects = ["差", "food", "today", "屏幕"] if task.kind == "aspects" else None
-    texts = [text for text in TEXTS if task.kind != "trees" or len(text) < 50]  # a repeated clause has tied trees
+    texts = [
+        text for text in TEXTS if task.kind not in ("trees", "brackets") or len(text) < 50
+    ]  # a repeated clause has tied trees
     expected = pytest.approx(leaves(paddle_senti.load(trained).predict(texts, aspects)), abs=1e-5)
     for settings in ({}, {"kernels": "portable"}, {"engine": "inference"}):
         predictor = paddle_senti.load(trained, **settings)

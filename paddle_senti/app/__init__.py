@@ -1,1 +1,1 @@
-"""The command line."""
+"""The analyzer, its report, the HTTP service and the command line."""

@@ -13,8 +13,10 @@ from rich.text import Text
 from paddle_senti.console import console, say
 from paddle_senti.inference.writers import to_json
 from paddle_senti.tasks.base import Metrics, Record
+from paddle_senti.tasks.explanation import strongest
 
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
+_SHARES = ("f1", "precision", "recall", "position_baseline", "uas", "tag_accuracy")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -41,36 +43,60 @@ def show_run(run: Metrics) -> None:
     _summarise(run["test"])
     if "std" in run:
         name, spread = next(iter(run["std"]["test"].items()))
-        say(f"Means of {len(run['runs'])} seeds; {name} has a standard deviation of {spread:.2%}.")
+        say(f"Means of {len(run['runs'])} runs; {name} has a standard deviation of {spread:.2%}.")
 
 
 def _line(record: Record) -> Text:
     if "tokens" in record:
         words = ["ROOT", *(token["text"] for token in record["tokens"])]
         return Text("\n".join(_printable(f"{t['text']:>20} <- {words[t['head']]}") for t in record["tokens"]) + "\n")
-    if "aspects" in record:
-        line = Text(_printable(record["text"]))
-        for aspect in record["aspects"]:
-            colour = _COLOURS.get(aspect.get("label", "").lower(), "cyan")
-            line.stylize(f"bold {colour}", aspect["start"], aspect["end"])
-            verdict = f": {aspect['label']} {aspect['probabilities'][aspect['label']]:.0%}" if "label" in aspect else ""
-            line.append("\n  " + _printable(aspect["text"] + verdict), colour)
-            for token in sorted(aspect.get("attention", []), key=lambda token: -token["weight"])[:3]:
-                line.append(_printable(f"  {token['text']} {token['weight']:.2f}"), "dim")
-        return line
-    if record["label"] is None:
+    if "tree" in record:
+        return Text(_printable(record["tree"]))
+    if "embedding" in record:
+        return Text(to_json(record["embedding"]))
+    if not record["text"].strip():
         return Text("(blank)", "dim")
-    label, note = record["label"], "" if record["known_words"] else "  (no word of this is known to the model)"
-    verdict = f"{_printable(label):<9} {record['probabilities'][label]:>4.0%}  "
-    return Text.assemble(
-        (verdict, f"bold {_COLOURS.get(label.lower(), 'cyan')}"), _printable(record["text"]), (note, "dim")
-    )
+    line = _marked(record)
+    if record.get("label"):
+        note = "" if record["known_words"] else "  (no word of this is known to the model)"
+        note += "  (only its start was read)" * record["truncated"]
+        verdict = f"{_printable(record['label']):<9} {record['probabilities'][record['label']]:>4.0%}  "
+        line = Text.assemble((verdict, f"bold {_colour(record)}"), line, (note, "dim"))
+    for aspect in record.get("aspects") or ():
+        verdict = f": {aspect['label']} {aspect['probabilities'][aspect['label']]:.0%}" if "label" in aspect else ""
+        line.append("\n  " + _printable(aspect["text"] + verdict), _colour(aspect))
+        for token in strongest(aspect.get("attention", []), 3):
+            line.append(_printable(f"  {token['text']} {token['weight']:.2f}"), "dim")
+    for emotion in record.get("emotions") or ():
+        cause = emotion["cause"]
+        line.append("\n  " + _printable(f"{emotion['text']}, because: {cause['text']}"), "magenta")
+        line.append(_printable(f"  {cause['probability']:.0%}, key word {cause['keyword']}"), "dim")
+    return line
+
+
+def _marked(record: Record) -> Text:
+    """The text, with the words for its label in that label's colour, those against it dim, and aspects underlined."""
+    text, tokens = Text(_printable(record["text"])), record.get("explanation") or []
+    peak = max((abs(token["weight"]) for token in tokens), default=0)
+    for token in tokens:
+        if abs(token["weight"]) > peak / 4:
+            style = f"{_colour(record)} {'reverse' * (token['weight'] > peak * 0.6)}" if token["weight"] > 0 else "dim"
+            text.stylize(style, token["start"], token["end"])
+    for aspect in record.get("aspects") or ():
+        text.stylize(f"underline {_colour(aspect)}", aspect["start"], aspect["end"])
+    return text
+
+
+def _colour(verdict: Record) -> str:
+    return _COLOURS.get(verdict.get("label", "").lower().removeprefix("very "), "cyan")
 
 
 def _summarise(metrics: Metrics) -> None:
     if "per_class" not in metrics:
-        shares = (f"{name} {metrics[name]:.1%}" for name in ("f1", "precision", "recall", "uas") if name in metrics)
-        say(f"\nOn held-out texts: {', '.join(shares)}")
+        shares = (f"{name} {metrics[name]:.1%}" for name in _SHARES if name in metrics)
+        say(f"\nOn held-out texts: {', '.join(shares).replace('_', ' ')}")
+        if "keyword" in metrics:
+            say(f"F1 of key words {metrics['keyword']['f1']:.1%}, and of distant causes {metrics['distant']['f1']:.1%}")
         return
     say(
         f"\nOn {metrics['examples']:,} held-out examples: accuracy {metrics['accuracy']:.1%} "

@@ -14,9 +14,11 @@ from paddle_senti.text.tokenizer import MAX_CHARACTERS
 
 
 def table_to_score(
-    texts: Sequence[str], file: Path | None, settings: TableSettings, trained_on: TableSettings
+    texts: Sequence[str], file: Path | None, settings: TableSettings, trained_on: TableSettings | None = None
 ) -> tuple[Table, TableSettings]:
     """The table, and which of its columns to read."""
+    if texts and file:
+        raise UserError("Give either texts or --input, not both.")
     if file:
         return open_like(file, settings, trained_on)
     rows = ((number, [text]) for number, text in enumerate(texts or chain.from_iterable(arriving_lines()), 1))

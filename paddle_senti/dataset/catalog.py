@@ -10,17 +10,29 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from paddle_senti.console import say
-from paddle_senti.dataset import chnsenticorp, imdb, movie_reviews, online_shopping, rt_polarity, sst, treebank
+from paddle_senti.dataset import (
+    chnsenticorp,
+    constituency,
+    imdb,
+    movie_reviews,
+    online_shopping,
+    rt_polarity,
+    semeval_sentences,
+    sst,
+    treebank,
+)
 from paddle_senti.dataset.aspects import corpora as aspects
 from paddle_senti.dataset.aspects.formats import read_aspects
-from paddle_senti.dataset.examples import AspectExample, Corpus, Example, Kind, Tree, labels_in
+from paddle_senti.dataset.causes import formats as causes
+from paddle_senti.dataset.examples import AspectExample, CauseExample, Corpus, Example, Kind, Tree, labels_in
 from paddle_senti.dataset.labelled import LabelledSettings, read_examples
 from paddle_senti.dataset.overlap import gives_away
 from paddle_senti.dataset.splits import hold_out
 from paddle_senti.errors import UserError, suggest
+from paddle_senti.text.brackets import Bracketing
 from paddle_senti.text.tokenizer import fingerprints
 
 CORPORA: dict[str, Callable[[], Corpus]] = {
@@ -31,19 +43,33 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "online_shopping": online_shopping.corpus,
     "rt_polarity": rt_polarity.corpus,
     "sst2": sst.binary_corpus,
+    "sst2_phrases": sst.phrase_corpus,
+    **{name: partial(semeval_sentences.corpus, name) for name in semeval_sentences.FILES},
+    "sst5": sst.fine_corpus,
     "laptop14": aspects.laptop14,
     "rest14": aspects.rest14,
     "rest16": aspects.rest16,
     "chinese_absa": aspects.chinese,
     "chinese_absa_joined": partial(aspects.chinese, joined=True),
+    **{f"{name}_zh": partial(aspects.chinese, [name], joined=True) for name in aspects.PRODUCTS},
+    "emotion_cause_zh": causes.chinese,
+    "emotion_stimulus_en": causes.english,
     "ewt": treebank.ewt,
+    "masc_gum": constituency.masc_gum,
 }
-_EXAMPLES: dict[Kind, type] = {"labels": Example, "spans": AspectExample, "aspects": AspectExample, "trees": Tree}
+_EXAMPLES: dict[Kind, type] = {
+    "labels": Example,
+    "spans": AspectExample,
+    "aspects": AspectExample,
+    "causes": CauseExample,
+    "trees": Tree,
+    "brackets": Bracketing,
+}
 
 
 class DataSettings(LabelledSettings):
     corpus: str | None = None
-    """A built-in corpus. `file` takes its place."""
+    """A built-in corpus, or several joined by `+`. `file` takes its place."""
     file: Path | None = None
     """Your own examples; the same as `--data`."""
     dev_file: Path | None = None
@@ -54,19 +80,27 @@ class DataSettings(LabelledSettings):
     """The share of `file` that chooses the epoch and calibrates."""
     test_fraction: float = Field(0.1, ge=0, lt=0.5)
     """The share of `file` that is only scored. 0 trains on it too."""
+    splits: PositiveInt | None = None
+    """Pool the data and divide it at random so many times, by the two fractions. Metrics are means over them."""
+    split: NonNegativeInt = 0
+    """The first of those divisions."""
     dev_examples: PositiveInt | None = None
     """Keep at most so many development examples, and train on the others."""
     also_train_on: list[str] = Field([])
     """Built-in corpora whose training examples are added, less any that overlap this corpus."""
+    without: list[str] = Field([])
+    """Built-in corpora whose texts are dropped from training and development, as when their terms do not allow it."""
+    repeat: PositiveInt = 1
+    """Times that an epoch reads these examples, to weigh them against those of `lessons`."""
     treebank: str | None = None
     """`ewt` or a CoNLL-U file, for a network that learns to parse on the side."""
     limit: PositiveInt | None = None
     """Keep only so many examples of each split, evenly spaced, for a quick trial."""
 
-    @field_validator("corpus", "also_train_on")
+    @field_validator("corpus", "also_train_on", "without")
     @classmethod
     def _are_known(cls, names: str | list[str] | None) -> str | list[str] | None:
-        for name in [names] if isinstance(names, str) else names or []:
+        for name in names.split("+") if isinstance(names, str) else names or []:
             if name not in CORPORA:
                 raise ValueError(f"there is no corpus '{name}'. {suggest(name, CORPORA)}")
         return names
@@ -79,9 +113,17 @@ def load_corpus(settings: DataSettings, kind: Kind, known_labels: Sequence[str] 
     elif settings.corpus:
         if settings.dev_file or settings.test_file:
             raise UserError("A built-in corpus has its own splits. data.dev_file and data.test_file go with --data.")
-        corpus = _built_in(settings.corpus, kind, known_labels)
+        corpus = _pooled([_built_in(name, kind, known_labels) for name in settings.corpus.split("+")])
     else:
         raise UserError("There is no data. Give a file with --data, or a built-in corpus with -o data.corpus=NAME.")
+    for name in settings.without:
+        other = CORPORA[name]()
+        barred = [*other.train, *other.dev, *other.test]
+        corpus = replace(corpus, train=_apart(corpus.train, barred), dev=_apart(corpus.dev, barred))
+    if settings.splits:
+        pooled = [*corpus.train, *corpus.dev, *corpus.test]
+        parts = hold_out(pooled, settings.dev_fraction, settings.test_fraction, draw=settings.split)
+        corpus = replace(corpus, train=parts[0], dev=parts[1], test=parts[2])
     if settings.dev_examples and len(corpus.dev) > settings.dev_examples:
         spare, kept = hold_out(corpus.dev, settings.dev_examples / len(corpus.dev))
         corpus = replace(corpus, train=[*corpus.train, *spare], dev=kept)
@@ -94,16 +136,26 @@ def with_extras(corpus: Corpus, settings: DataSettings, kind: Kind) -> Corpus:
     """Add what only training needs: other corpora's training examples, and a treebank."""
     for name in settings.also_train_on:
         extra = _thinned(_built_in(name, kind, corpus.labels).train, settings.limit)
-        own = [example.text for example in (*corpus.train, *corpus.dev, *corpus.test)]
-        new = [
-            example for example, seen in zip(extra, gives_away([e.text for e in extra], own), strict=True) if not seen
-        ]
+        new = _apart(extra, [*corpus.train, *corpus.dev, *corpus.test])
         say(f"Added {len(new):,} training texts from {name}; {len(extra) - len(new):,} overlap the corpus.")
         corpus = replace(corpus, train=[*corpus.train, *new])
     if not settings.treebank:
         return corpus
     trees = treebank.ewt().train if settings.treebank == "ewt" else treebank.read_trees(Path(settings.treebank))
     return replace(corpus, treebank=_thinned(trees, settings.limit))
+
+
+def _apart(examples: Sequence[Any], others: Sequence[Any]) -> list[Any]:
+    leaks = gives_away([example.text for example in examples], [other.text for other in others])
+    return [example for example, leak in zip(examples, leaks, strict=True) if not leak]
+
+
+def _pooled(corpora: Sequence[Corpus]) -> Corpus:
+    if len(corpora) == 1:
+        return corpora[0]
+    train, dev, test = ([e for corpus in corpora for e in getattr(corpus, split)] for split in ("train", "dev", "test"))
+    labels = list(dict.fromkeys(label for corpus in corpora for label in corpus.labels))
+    return Corpus(_apart(train, [*dev, *test]), _apart(dev, test), test, labels)
 
 
 def _built_in(name: str, kind: Kind, known_labels: Sequence[str] | None) -> Corpus:
@@ -126,6 +178,10 @@ def read_file(
 ) -> Sequence[Any]:
     if kind == "trees":
         return treebank.read_trees(path, settings.encoding)
+    if kind == "brackets":
+        return constituency.read_trees(path, settings.encoding)
+    if kind == "causes":
+        return causes.read_causes(path, settings)
     if kind == "labels":
         return read_examples(path, settings, known_labels, like)
     examples = read_aspects(path, settings, known_labels if kind == "aspects" else None, like)

@@ -1,12 +1,14 @@
-"""What a reader gives: texts with a label, with aspects or with a tree, in three splits."""
+"""What a reader gives: texts with a label, aspects, an emotion or a tree, in three splits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from paddle_senti.text.brackets import Bracketing
+
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
 
-Kind = Literal["labels", "spans", "aspects", "trees"]
+Kind = Literal["labels", "spans", "aspects", "causes", "trees", "brackets"]
 """What a task learns from. `spans` are aspects whose labels do not matter."""
 
 
@@ -34,7 +36,22 @@ class Tree(NamedTuple):
     """Each word's head, counted from 1; 0 is the root."""
 
 
-def labels_in(example: Example | AspectExample | Tree) -> list[str]:
+class Emotion(NamedTuple):
+    start: int
+    end: int
+    causes: tuple[tuple[int, int], ...]
+    is_happy: bool = False
+
+
+class CauseExample(NamedTuple):
+    text: str
+    emotion: Emotion
+
+
+AnyExample = Example | AspectExample | CauseExample | Tree | Bracketing
+
+
+def labels_in(example: AnyExample) -> list[str]:
     if isinstance(example, AspectExample):
         return [aspect.label for aspect in example.aspects if aspect.label]
     return [example.label] if isinstance(example, Example) else []

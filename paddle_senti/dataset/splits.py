@@ -1,22 +1,24 @@
 """Splits for data that comes without them."""
 
+import random
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from paddle_senti.dataset.examples import AspectExample, Example, Tree, labels_in
+from paddle_senti.dataset.examples import AnyExample, Example, labels_in
 from paddle_senti.text.tokenizer import fingerprints
 
-Item = TypeVar("Item", bound=Example | AspectExample | Tree)
+Item = TypeVar("Item", bound=AnyExample)
 
 _BLOCK = 50
 
 
-def hold_out(examples: Sequence[Item], *fractions: float) -> list[list[Item]]:
+def hold_out(examples: Sequence[Item], *fractions: float, draw: int | None = None) -> list[list[Item]]:
     """Return what remains, then one part for each fraction.
 
     Each class is divided by a hash of the wording, so duplicates stay on one side, and neither the seed
-    nor the order of the rows matters. A class too small to divide stays whole in what remains.
+    nor the order of the rows matters. A class too small to divide stays whole in what remains. Each
+    `draw` is another random division of the same kind.
     """
     prints = fingerprints([example.text for example in examples]).tolist()
     label_of: dict[int, str] = {}
@@ -29,6 +31,8 @@ def hold_out(examples: Sequence[Item], *fractions: float) -> list[list[Item]]:
 
     part_of: dict[int, int] = {}
     for remaining in by_label.values():
+        if draw is not None:
+            random.Random(draw).shuffle(remaining)
         sizes = [int(len(remaining) * fraction + 0.5) for fraction in fractions]
         for part, size in reversed(list(enumerate(sizes, 1))):
             part_of.update((remaining.pop(), part) for _ in range(min(size, len(remaining) - 1)))

@@ -2,22 +2,44 @@
 
 import re
 
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Corpus, Example
 from paddle_senti.resources import Resource
 
 _ADVICE = "It is in trainDevTestTrees_PTB.zip at https://nlp.stanford.edu/sentiment/."
 _LEAF = re.compile(r"\([0-4] ([^()]+)\)")
 _BINARY = {"0": NEGATIVE, "1": NEGATIVE, "3": POSITIVE, "4": POSITIVE}
+_FINE = dict(zip("01234", ("very negative", NEGATIVE, NEUTRAL, POSITIVE, "very positive"), strict=True))
 
 
 def binary_corpus() -> Corpus:
     """SST-2: the sentences that are not neutral."""
-    return Corpus(_read("train"), _read("dev"), _read("test"))
+    return Corpus(_read("train", _BINARY), _read("dev", _BINARY), _read("test", _BINARY))
 
 
-def _read(split: str) -> list[Example]:
-    trees = Resource(f"sst/{split}.txt", advice=_ADVICE).path().read_text("utf-8").split("\n")
-    return [Example(_sentence(tree), _BINARY[tree[1]]) for tree in trees if tree[1:2] in _BINARY]
+def phrase_corpus() -> Corpus:
+    """SST-2, trained on the labelled phrases of the training sentences as well."""
+    phrases = {}
+    for tree in _trees("train"):
+        opened = []
+        for bracket in re.finditer(r"[()]", tree):
+            if bracket[0] == "(":
+                opened.append(bracket.start())
+            elif tree[(start := opened.pop()) + 1] in _BINARY:
+                phrases[_sentence(tree[start : bracket.end()])] = _BINARY[tree[start + 1]]
+    return Corpus(list(map(Example._make, phrases.items())), _read("dev", _BINARY), _read("test", _BINARY))
+
+
+def fine_corpus() -> Corpus:
+    """SST-5."""
+    return Corpus(_read("train", _FINE), _read("dev", _FINE), _read("test", _FINE), list(_FINE.values()))
+
+
+def _read(split: str, labels: dict[str, str]) -> list[Example]:
+    return [Example(_sentence(tree), labels[tree[1]]) for tree in _trees(split) if tree[1:2] in labels]
+
+
+def _trees(split: str) -> list[str]:
+    return Resource(f"sst/{split}.txt", advice=_ADVICE).path().read_text("utf-8").split("\n")
 
 
 def _sentence(tree: str) -> str:

@@ -1,14 +1,15 @@
 """What a featurizer is, and what it makes."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from paddle_senti.arrays import Array, Ints, Ragged
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.examples import Corpus, Kind
 from paddle_senti.settings import Settings
+from paddle_senti.text.tokenizer import Tokenizer
 
 Outputs = Array | list[Array]
 """A network's output for each text. Where it has a row for each token, padding may follow those rows."""
@@ -30,6 +31,8 @@ class Features:
 
     arrays: Mapping[str, Ragged]
     known_words: Ints
+    cut_at: Ints | None = field(default=None, kw_only=True)
+    """Where the unread rest of each text starts, or -1. None if this featurizer always reads it all."""
 
     @classmethod
     def join(cls, parts: Sequence["Features"]) -> "Features":
@@ -57,6 +60,30 @@ class Features:
         return batches
 
 
+@dataclass(frozen=True)
+class SpanFeatures(Features):
+    """Features that know each token's place in its text."""
+
+    spans: Ragged
+    """[start, end) of each token."""
+
+    def covering(self, row: int, start: int, end: int) -> tuple[int, int]:
+        """The first token of a text that the characters touch, and the one after the last."""
+        spans = self.spans[row]
+        return int(spans[:, 1].searchsorted(start, "right")), int(spans[:, 0].searchsorted(end))
+
+    def with_aspects(self, tokens: Ints) -> "SpanFeatures":
+        """Adds `aspect`, from each text's pair of tokens [texts, 2] as `covering` gives them."""
+        return replace(self, arrays={**self.arrays, "aspect": Ragged(tokens.ravel(), 2 * np.arange(len(tokens) + 1))})
+
+
+def cuts(spans: Ragged, read: Ints) -> Ints:
+    """`Features.cut_at`, given all the tokens and how many of each text's are read."""
+    is_cut, cut_at = read < spans.lengths, np.full(len(spans), -1)
+    cut_at[is_cut] = spans.values[(spans.offsets[:-1] + read)[is_cut], 0]
+    return cut_at
+
+
 def in_order(batches: Sequence[Ints], outputs: Sequence[Array]) -> Outputs:
     """Undo `by_length`."""
     if len(batches[0]) == len(batches) == 1:
@@ -68,8 +95,17 @@ def in_order(batches: Sequence[Ints], outputs: Sequence[Array]) -> Outputs:
     return [rows[place] for place in order]
 
 
+class Parser(NamedTuple):
+    """What a featurizer that needs syntax is handed."""
+
+    structures: Callable[[Sequence[str]], Ragged]
+    """For each text, rows of (start, end, a node's label) or (start, end, characters to the token's head)."""
+    labels: Sequence[str]
+
+
 class Featurizer(Protocol):
     inputs: Mapping[str, Input]
+    tokenizer: Tokenizer
 
     def encode(self, texts: Sequence[str]) -> Features: ...
 
@@ -80,7 +116,14 @@ class Featurizer(Protocol):
         """Texts of several lengths, in words that it knows, for checking an export."""
 
 
+class SpanFeaturizer(Featurizer, Protocol):
+    def encode(self, texts: Sequence[str]) -> SpanFeatures: ...
+
+
 class FeatureSettings(Settings):
+    parses: ClassVar[Kind | None] = None
+    """The kind of parser that it needs, which its `parser` key names."""
+
     def fit(self, texts: Sequence[str], corpus: Corpus) -> Featurizer:
         """`texts` are those of the corpus that training may see."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""In-domain fastText vectors, trained with gensim on unlabelled reviews."""
+"""Word vectors that gensim trains: fastText on unlabelled reviews, and skip-gram on the training texts."""
 
 import gzip
 import hashlib
@@ -6,6 +6,9 @@ import logging
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from paddle_senti import console, files, resources, threads
 from paddle_senti.dataset.catalog import CORPORA
@@ -19,6 +22,7 @@ from paddle_senti.text.vectors import LONGEST_SUBWORD, SHORTEST_SUBWORD, WordVec
 
 _BUCKETS = 50_000  # gensim's two million would take 800 MB
 _MAX_WORDS = 50_000
+_SKIP_GRAM_EPOCHS, _SKIP_GRAM_LENGTH, _COMMON = 5, 0.2, 2000
 
 
 def reviews_in(source: str, settings: TableSettings | None = None) -> list[str]:
@@ -54,11 +58,26 @@ def domain_vectors(
     return WordVectors.from_bytes(cached.read_bytes())
 
 
-def _train(content: bytes, size: int, epochs: int) -> WordVectors:
-    from gensim.models import FastText  # slow to import
+def skip_gram_vectors(texts: Sequence[str], tokenizer: Tokenizer, size: int) -> WordVectors:
+    """word2vec on a model's own training texts. One thread, so that a run can be repeated."""
+    model = _gensim().Word2Vec(
+        list(tokenizer.word_lists(texts)), vector_size=size, sg=1, min_count=1, epochs=_SKIP_GRAM_EPOCHS, workers=1
+    )
+    # As trained, the vectors are long and share one direction, so an attention over them would start saturated.
+    vectors = model.wv.vectors - model.wv.vectors[:_COMMON].mean(axis=0)
+    length = np.linalg.norm(vectors[:_COMMON], axis=1).mean().clip(1e-6)
+    return WordVectors(model.wv.index_to_key, vectors * (_SKIP_GRAM_LENGTH / length))
+
+
+def _gensim() -> Any:
+    from gensim import models  # slow to import
 
     logging.getLogger("gensim").setLevel(logging.WARNING)  # Paddle has turned on every library's log
-    model = FastText(
+    return models
+
+
+def _train(content: bytes, size: int, epochs: int) -> WordVectors:
+    model = _gensim().FastText(
         vector_size=size,
         sg=1,
         alpha=0.05,

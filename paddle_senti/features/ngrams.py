@@ -7,16 +7,17 @@ import safetensors.numpy
 from numba import uint64
 from pydantic import Field
 
-from paddle_senti.arrays import Array, Ints, Ragged
+from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Features, Input
 from paddle_senti.features.words import WordFeaturizer, WordSettings
-from paddle_senti.jit import kernel
+from paddle_senti.jit import inlined, kernel
 from paddle_senti.text.index import MAX_KEYS, HashIndex
 from paddle_senti.text.scanner import mix
 from paddle_senti.text.tokenizer import Tokens
 
 _FILE = "ngrams.safetensors"
+_NO_EXTENTS = np.zeros((0, 3), np.int64)
 
 
 class NgramFeaturizer(WordFeaturizer):
@@ -39,6 +40,23 @@ class NgramFeaturizer(WordFeaturizer):
         ngrams = Ragged(*_distinct(self._index.find(keys.values, -1), keys.offsets, self.size))
         return Features({**words.arrays, "ngrams": ngrams}, words.known_words)
 
+    def occurrences(self, texts: Sequence[str]) -> tuple[Ragged, Ints, Ints, Array]:
+        """Each text's known n-grams; then, for each token of each mention, its n-gram's place among those,
+        its own place among all the tokens, and its fraction of the n-gram."""
+        tokens, settings = self.tokenizer.scan(texts), self._settings
+        extents = np.empty((len(tokens.spans) * (settings.order + settings.skips + 1), 3), np.int64)
+        keys = settings.keys(tokens, extents)
+        ids = self._index.find(keys.values, -1).astype(np.int64) + 1
+        pairs, owners, mentions = np.unique(
+            (keys.owners * self.size + ids)[ids > 0], return_inverse=True, return_counts=True
+        )
+        first, count, stride = extents[: len(ids)][ids > 0].T
+        places = first.repeat(count) + (np.arange(count.sum()) - offsets_of(count)[:-1].repeat(count)) * stride.repeat(
+            count
+        )
+        ngrams = Ragged(pairs % self.size, offsets_of(np.bincount(pairs // self.size, minlength=len(texts))))
+        return ngrams, owners.repeat(count), places, (1 / (count * mentions[owners])).repeat(count)
+
     def files(self) -> dict[str, bytes]:
         return {**super().files(), _FILE: safetensors.numpy.save({"keys": self._keys})}
 
@@ -53,9 +71,12 @@ class NgramSettings(WordSettings):
     max_ngrams: int = Field(2_000_000, gt=0, le=MAX_KEYS)
     """The rarest n-grams are dropped, a count at a time, until no more remain. Over two classes share the room."""
 
-    def keys(self, tokens: Tokens) -> Ragged:
+    def keys(self, tokens: Tokens, extents: Ints = _NO_EXTENTS) -> Ragged:
+        """`extents`, if it is given, gets each key's first token, number of tokens and the stride between them."""
         stems = tokens.prefixes(self.stem) if self.stem else tokens.hashes.values[:0]
-        return Ragged(*_hash_ngrams(tokens.hashes.values, stems, tokens.hashes.offsets, self.order, self.skips))
+        return Ragged(
+            *_hash_ngrams(tokens.hashes.values, stems, tokens.hashes.offsets, self.order, self.skips, extents)
+        )
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> NgramFeaturizer:
         words = super().fit(texts, corpus)
@@ -73,8 +94,18 @@ class NgramSettings(WordSettings):
         return NgramFeaturizer(super().restore(files), self, safetensors.numpy.load(files[_FILE])["keys"])
 
 
+@inlined
+def _put(keys: Array, extents: Ints, count: int, key: int, extent: tuple[int, int, int]) -> int:
+    keys[count] = key
+    if len(extents):
+        extents[count, 0], extents[count, 1], extents[count, 2] = extent
+    return count + 1
+
+
 @kernel
-def _hash_ngrams(hashes: Array, stems: Array, offsets: Ints, order: int, skips: int) -> tuple[Array, Ints]:
+def _hash_ngrams(
+    hashes: Array, stems: Array, offsets: Ints, order: int, skips: int, extents: Ints
+) -> tuple[Array, Ints]:
     keys, count = np.empty(len(hashes) * (order + skips) + len(stems), np.uint64), 0
     key_offsets = np.zeros_like(offsets)
     for text in range(len(offsets) - 1):
@@ -83,14 +114,12 @@ def _hash_ngrams(hashes: Array, stems: Array, offsets: Ints, order: int, skips: 
             key = uint64(0)
             for at in range(start, min(stop, start + order)):
                 key = mix(key, hashes[at])
-                keys[count] = key
-                count += 1
+                count = _put(keys, extents, count, key, (start, at + 1 - start, 1))
             for at in range(start + 2, min(stop, start + 2 + skips)):
-                keys[count] = mix(mix(at - start, hashes[start]), hashes[at])
-                count += 1
+                key = mix(mix(at - start, hashes[start]), hashes[at])
+                count = _put(keys, extents, count, key, (start, 2, at - start))
             if len(stems):
-                keys[count] = mix(1, stems[start])
-                count += 1
+                count = _put(keys, extents, count, mix(1, stems[start]), (start, 1, 1))
         key_offsets[text + 1] = count
     return keys[:count], key_offsets
 

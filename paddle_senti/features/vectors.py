@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from paddle_senti import resources
-from paddle_senti.arrays import Array, Floats, Ints, Ragged
+from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.console import say
 from paddle_senti.dataset.examples import Corpus, Tree
 from paddle_senti.errors import UserError
-from paddle_senti.features.base import Features, Input
-from paddle_senti.features.domain_vectors import domain_vectors, reviews_in
+from paddle_senti.features.base import Input, SpanFeatures
+from paddle_senti.features.domain_vectors import domain_vectors, reviews_in, skip_gram_vectors
 from paddle_senti.features.words import WordFeaturizer, WordSettings
 from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Tokenizer
@@ -33,28 +34,21 @@ CHINESE = resources.Resource(
 )
 _PRESPLIT = Tokenizer("presplit")
 _GENERAL, _DOMAIN = "general_vectors.safetensors", "domain_vectors.safetensors"
+_OWN, _MERGED = "skip_gram_vectors.safetensors", "vectors.safetensors"
 
 
 @dataclass(frozen=True)
-class TokenFeatures(Features):
-    """Its `words` are rows of `vectors` and `ids`, which hold each distinct word once. Row 0 pads."""
+class TokenFeatures(SpanFeatures):
+    """Its `words` are rows of the arrays in `by_word`, which hold each distinct word once. Row 0 pads."""
 
-    vectors: Floats
-    ids: Ints
-    spans: Ragged
-    """[start, end) of each token in its text."""
-
-    def covering(self, row: int, start: int, end: int) -> tuple[int, int]:
-        """The first token of a text that the characters touch, and the one after the last."""
-        spans = self.spans[row]
-        return int(spans[:, 1].searchsorted(start, "right")), int(spans[:, 0].searchsorted(end))
+    by_word: Mapping[str, Array]
+    spellings: Sequence[str]
 
     def batch(self, rows: Ints, names: Iterable[str]) -> dict[str, Array]:
         padded = self.arrays["words"].padded(rows)
         distinct, places = np.unique(padded, return_inverse=True)
         own = {
-            "vectors": self.vectors[distinct],
-            "words": self.ids[distinct],
+            **{name: array[distinct] for name, array in self.by_word.items()},
             "rows": places.reshape(padded.shape),
             "lengths": self.lengths[rows].clip(1),  # a blank text is read as one pad, so no tensor is empty
         }
@@ -66,7 +60,7 @@ class VectorFeaturizer(WordFeaturizer):
 
     def __init__(self, words: WordFeaturizer, sources: Mapping[str, WordVectors]) -> None:
         super().__init__(words.tokenizer, words.vocabulary)
-        self._sources = sources
+        self.sources = sources
         self.size = sum(source.size for source in sources.values())
         self.inputs = {
             "vectors": Input("float32", ("distinct", self.size), f"for each distinct word: {' then '.join(sources)}"),
@@ -80,7 +74,7 @@ class VectorFeaturizer(WordFeaturizer):
         """With `presplit`, spaces alone separate the words, as in a treebank."""
         tokens = (_PRESPLIT if presplit else self.tokenizer).scan(texts)
         words, places = tokens.distinct()
-        vectors = np.hstack([source.look_up(words) for source in self._sources.values()])
+        vectors = np.hstack([source.look_up(words) for source in self.sources.values()])
         vectors = np.vstack([np.zeros((1, self.size), np.float32), vectors])
         ids = np.full(len(vectors), self.vocabulary.unknown)
         ids[places.values + 1] = self.vocabulary.ids(tokens).values
@@ -88,13 +82,13 @@ class VectorFeaturizer(WordFeaturizer):
         return TokenFeatures(
             {"words": rows},
             rows.count(np.asarray(vectors.any(axis=1))),
-            vectors,
-            ids,
             Ragged(tokens.spans, places.offsets),
+            {"vectors": vectors, "words": ids},
+            ["", *words],
         )
 
     def files(self) -> dict[str, bytes]:
-        return {**super().files(), **{name: source.to_bytes() for name, source in self._sources.items()}}
+        return {**super().files(), **{name: source.to_bytes() for name, source in self.sources.items()}}
 
 
 class VectorSettings(WordSettings):
@@ -110,15 +104,20 @@ class VectorSettings(WordSettings):
     """Passes over `domain_corpus`."""
     domain_vectors: Path | None = None
     """Ready in-domain vectors, as the `vectors` command writes them, instead of `domain_corpus`."""
+    skip_gram: PositiveInt | None = None
+    """Also train skip-gram vectors of this size on the training texts alone."""
+    merge_to: PositiveInt | None = None
+    """For a small model: reduce all the vectors to one table of this size, with `keep_vectors` words in all."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> VectorFeaturizer:
-        if not (self.general_vectors or self.domain_vectors or self.domain_corpus):
+        if not (self.general_vectors or self.domain_vectors or self.domain_corpus or self.skip_gram):
             raise UserError("This network needs word vectors. Set features.general_vectors or features.domain_corpus.")
         general = self._general_file()  # before the slow steps, in case it is missing
         tokenizer = self.make_tokenizer()
         own = _PRESPLIT if isinstance(corpus.train[0], Tree) else tokenizer
         seen = [*own.scans(texts), *_PRESPLIT.scans([tree.text for tree in corpus.treebank])]
-        wanted, sources = set(Vocabulary.of(seen).words[:-1]), {}
+        by_count, sources = Vocabulary.of(seen).words[:-1], {}
+        wanted = set(by_count)
         if self.domain_vectors:
             sources[_DOMAIN] = read_vectors(self.domain_vectors, wanted, self.keep_vectors)
         elif self.domain_corpus:
@@ -128,6 +127,12 @@ class VectorSettings(WordSettings):
         if general:
             useful = wanted.union(*(source.rows for source in sources.values()))
             sources = {_GENERAL: read_vectors(general, useful, self.keep_vectors), **sources}
+        if self.skip_gram:
+            sources[_OWN] = skip_gram_vectors(texts, tokenizer, self.skip_gram)
+        if self.merge_to:
+            ranked = dict.fromkeys(chain(by_count, *(source.rows for source in sources.values())))
+            known = [word for word in ranked if any(word in source.rows for source in sources.values())]
+            sources = {_MERGED: WordVectors.merged(sources.values(), known[: self.keep_vectors], self.merge_to)}
         words, places = own.scan(texts).distinct()
         for name, source in sources.items():
             covered = np.array([word in source.rows for word in words])
@@ -135,8 +140,13 @@ class VectorSettings(WordSettings):
         return VectorFeaturizer(WordFeaturizer(tokenizer, Vocabulary.of(seen, self.min_count, self.max_words)), sources)
 
     def restore(self, files: Mapping[str, bytes]) -> VectorFeaturizer:
-        used = {_GENERAL: self.general_vectors, _DOMAIN: self.domain_vectors or self.domain_corpus}
-        sources = {name: WordVectors.from_bytes(files[name]) for name in used if used[name]}
+        used = {
+            _GENERAL: self.general_vectors,
+            _DOMAIN: self.domain_vectors or self.domain_corpus,
+            _OWN: self.skip_gram,
+        }
+        names = [_MERGED] if self.merge_to else [name for name in used if used[name]]
+        sources = {name: WordVectors.from_bytes(files[name]) for name in names}
         return VectorFeaturizer(super().restore(files), sources)
 
     def _general_file(self) -> Path | None:

@@ -1,7 +1,7 @@
 """Scoring a table of any size, in bounded memory."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,23 +9,18 @@ from paddle_senti import console, files
 from paddle_senti.dataset.tables.columns import ASPECT, TEXT
 from paddle_senti.dataset.tables.table import Table, TableSettings, as_text
 from paddle_senti.inference.predictor import Predictor, chunks
-from paddle_senti.inference.writers import write_records, writer_for
-from paddle_senti.tasks.base import Record, Task
+from paddle_senti.inference.writers import Sheet, write_records, writer_for
+from paddle_senti.tasks.base import Record
+from paddle_senti.tasks.explanation import strongest
 from paddle_senti.text.tokenizer import MAX_CHARACTERS, check_length
 
 Scored = Iterator[tuple[list[list[Any]], list[Record]]]
+Columns = Callable[[Sequence[Record]], dict[str, list[Any]]]
 
 
-def score_rows(
-    predictor: Predictor, table: Table, settings: TableSettings, terms: Sequence[str] = (), attention: bool = False
-) -> Scored:
-    """The table's rows in order, a chunk at a time, each chunk beside its records.
-
-    A polarity model judges `terms` or, without them or an extractor, the table's aspect column.
-    """
-    text_at, aspect_at = TEXT.find(table, settings.text_column), None
-    if settings.aspect_column or (predictor.model.task.kind == "aspects" and not (terms or predictor.extractor)):
-        aspect_at = ASPECT.find_optional(table, settings.aspect_column)
+def lots(table: Table, settings: TableSettings, small: bool = False) -> Iterator[tuple[list[str], list[list[Any]]]]:
+    """The table's texts in order, a chunk at a time, each chunk beside its rows."""
+    text_at = TEXT.find(table, settings.text_column)
 
     def texts_and_rows() -> Iterator[tuple[str, list[Any]]]:
         for number, cells in table.rows():
@@ -34,19 +29,42 @@ def score_rows(
                 check_length(text, f"{table.path}, row {number}: the text")
             yield text, cells
 
-    def aspects_of(rows: list[list[Any]]) -> Sequence[Any] | None:
+    return chunks(texts_and_rows(), small)
+
+
+def score_rows(predictor: Predictor, table: Table, settings: TableSettings, **options: Any) -> Scored:
+    """`options` are `predict`'s. A polarity model with no `aspects` and no extractor judges the aspect column."""
+    aspect_at, needs_aspects = None, predictor.model.task.kind == "aspects" and not predictor.extractor
+    if settings.aspect_column or (needs_aspects and not options.get("aspects")):
+        aspect_at = ASPECT.find_optional(table, settings.aspect_column)
+
+    def with_aspects(rows: list[list[Any]]) -> dict[str, Any]:
         if aspect_at is None:
-            return terms or None
-        return [row[aspect_at] if isinstance(row[aspect_at], list) else [as_text(row[aspect_at])] for row in rows]
+            return options
+        cells = (row[aspect_at] for row in rows)
+        return {**options, "aspects": [cell if isinstance(cell, list) else [as_text(cell)] for cell in cells]}
 
-    return ((rows, predictor.predict(texts, aspects_of(rows), attention)) for texts, rows in chunks(texts_and_rows()))
+    pending = lots(table, settings, bool(options.get("explain")))
+    return ((rows, predictor.predict(texts, **with_aspects(rows))) for texts, rows in pending)
 
 
-def write_scored(task: Task, table: Table, scored: Scored, output: Path) -> None:
+def write_scored(
+    columns_of: Columns,
+    table: Table,
+    scored: Scored,
+    output: Path,
+    explained: bool = False,
+    more_sheets: Sequence[Sheet] = (),
+) -> None:
     """Write every row with its own cells and the prediction's. `output` changes only once that is complete."""
-    write = writer_for(output)
+
+    def columns(records: Sequence[Record]) -> dict[str, list[Any]]:
+        words = (" ".join(token["text"] for token in strongest(record["explanation"] or [])) for record in records)
+        return {**columns_of(records), "explanation": list(words)} if explained else columns_of(records)
+
+    write = writer_for(output, more_sheets)
     as_records = table.plain and output.suffix.lower() == ".jsonl"
-    added = list(task.columns([]))
+    added = list(columns([]))
     prefixes = itertools.chain(["pred_"], (f"pred_{n}_" for n in itertools.count(2)))  # a file may be scored twice
     prefix = next(prefix for prefix in prefixes if not any(prefix + name in table.columns for name in added))
 
@@ -58,7 +76,7 @@ def write_scored(task: Task, table: Table, scored: Scored, output: Path) -> None
                 if as_records:
                     yield from records
                 else:
-                    yield from ([*own, *new] for own, *new in zip(cells, *task.columns(records).values(), strict=True))
+                    yield from ([*own, *new] for own, *new in zip(cells, *columns(records).values(), strict=True))
                 done += len(cells)
                 report(done, f"{done:,} rows")
 

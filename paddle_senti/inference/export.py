@@ -19,17 +19,20 @@ GRAPH_FOLDER = "inference"
 _TOLERANCE = 1e-4
 
 
-def save(model: Model, folder: Path) -> None:
+def save(model: Model, folder: Path, *, graph: bool = True) -> None:
     """Write the whole model folder. It may replace a model folder, but no file of the user's."""
     stored = model.files()
+    ours = {*(name.partition("/")[0] for name in stored), GRAPH_FOLDER}
     present = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
-    if present and (MANIFEST not in present or not present <= {*stored, GRAPH_FOLDER}):
+    if present and (MANIFEST not in present or not present <= ours):
         raise UserError(f"{folder} holds other files, which would be lost. Choose a new or empty folder.")
     with files.replacing(folder) as draft:
         draft.mkdir()
         for name, content in stored.items():
+            (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)
-        export_graph(model, draft / GRAPH_FOLDER)
+        if graph:
+            export_graph(model, draft / GRAPH_FOLDER)
 
 
 def export_graph(model: Model, folder: Path) -> None:

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from paddle_senti import runtime
+from paddle_senti.arrays import Floats
 from paddle_senti.config import validated
 from paddle_senti.dataset.tables.table import as_text
 from paddle_senti.errors import UserError
@@ -18,6 +21,7 @@ Engine = Literal["dynamic", "inference"]
 Item = TypeVar("Item")
 
 _CHUNK_CHARACTERS = 16_000_000
+_SMALL_CHUNK_CHARACTERS = 200_000  # for results with a record for each token
 _CHUNK_TEXTS = 10_000
 
 
@@ -45,28 +49,49 @@ class Predictor:
         return self.model.labels
 
     def predict(
-        self, texts: str | Iterable[Any], aspects: str | Sequence[Any] | None = None, attention: bool = False
+        self,
+        texts: str | Iterable[Any],
+        aspects: str | Sequence[Any] | None = None,
+        attention: bool = False,
+        *,
+        emotions: str | Sequence[Any] | None = None,
+        explain: bool = False,
     ) -> list[Record]:
         """One record for each text, in order. None and NaN, as a data frame has them, are blank texts.
 
         For a polarity model, `aspects` are terms to look for in every text, or a list of them for each text.
         Without them the extractor finds them. `attention` adds each token's weight to each aspect.
+        `emotions` are the same for an emotion cause model, which otherwise finds them. `explain` adds each
+        token's weight in a classifier's label.
         """
         if (aspects is not None or attention) and self.model.task.kind != "aspects":
             raise UserError("Aspects and attention are for an aspect polarity model, and this is not one.")
-        strings, records = _strings(texts), []
-        for chunk, wanted in chunks(zip(strings, _for_each_text(aspects, len(strings)), strict=True)):
-            if aspects is None and self.extractor:
+        if emotions is not None and self.model.task.kind != "causes":
+            raise UserError("Emotions are for an emotion cause model, and this is not one.")
+        if explain and self.model.task.kind != "labels":
+            raise UserError("Explanations are for a classifier, and this is not one. A polarity model has --attention.")
+        every, terms, records = strings(texts), emotions if aspects is None else aspects, []
+        for chunk, wanted in chunks(zip(every, _for_each_text(terms, len(every)), strict=True), explain):
+            if terms is None and self.extractor:
                 wanted = [record["aspects"] for record in self.extractor.predict(chunk)]
-            request = Request(wanted if aspects is not None or self.extractor else None, attention)
+            request = Request(wanted if terms is not None or self.extractor else None, attention, explain)
             records += self.model.task.predict(chunk, self._run, request)
         return records
 
     def parse(self, texts: str | Iterable[Any]) -> list[Record]:
-        """Each text's dependency tree, from a model that has learnt to parse."""
+        """Each text's constituency or dependency tree, from a model that has learnt to parse."""
         parsing = self.model.task.parsing()
-        lots = chunks((text, None) for text in _strings(texts))
+        lots = chunks((text, None) for text in strings(texts))
         return [record for chunk, _ in lots for record in parsing.predict(chunk, parsing.network.run, Request())]
+
+    def embed(self, texts: str | Iterable[Any]) -> Floats:
+        """[texts, size]: the sentence embeddings that a classifier reads, always from the dynamic engine."""
+        network, featurizer = self.model.network, self.model.featurizer
+        if self.model.task.kind != "labels":
+            raise UserError("Embeddings come from a classifier, and this is not one.")
+        every = strings(texts)
+        lots = chunks((text, None) for text in every or [""])
+        return np.concatenate([network.run(featurizer.encode(chunk), network.embed) for chunk, _ in lots])[: len(every)]
 
     def evaluate(self, examples: Sequence[Any]) -> Metrics:
         """With an extractor, `end_to_end` counts an aspect as right if both its span and its label are."""
@@ -83,7 +108,7 @@ class Predictor:
 def load(
     model: str | Path, engine: Engine = "dynamic", extractor: str | Path | None = None, **settings: Any
 ) -> Predictor:
-    """Load a run folder or a model folder. `device`, `threads` and `kernels` apply to the whole process.
+    """Load a run folder, a model folder or a ready model. `device`, `threads` and `kernels` apply to the whole process.
 
     `extractor` is a second model, which finds the aspects for a polarity model to judge.
     """
@@ -95,7 +120,7 @@ def load(
     )
 
 
-def _strings(texts: str | Iterable[Any]) -> list[str]:
+def strings(texts: str | Iterable[Any]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(map(as_text, texts))
 
 
@@ -104,18 +129,18 @@ def _for_each_text(aspects: str | Sequence[Any] | None, texts: int) -> Sequence[
     if not any(isinstance(entry, list) for entry in given):
         return [given] * texts
     if len(given) != texts or not all(isinstance(entry, list) for entry in given):
-        raise UserError(f"Give one list of aspects for each of the {texts} texts, or one list of terms for all.")
+        raise UserError(f"Give one list for each of the {texts} texts, or one list of terms for all.")
     return given
 
 
-def chunks(pairs: Iterable[tuple[str, Item]]) -> Iterator[tuple[list[str], list[Item]]]:
+def chunks(pairs: Iterable[tuple[str, Item]], small: bool = False) -> Iterator[tuple[list[str], list[Item]]]:
     """Texts, each with an item that travels beside it, in lots that are large for speed and bounded for memory."""
     texts, items, characters = [], [], 0
     for text, item in pairs:
         texts.append(text)
         items.append(item)
         characters += len(text)
-        if characters >= _CHUNK_CHARACTERS or len(texts) == _CHUNK_TEXTS:
+        if characters >= (_SMALL_CHUNK_CHARACTERS if small else _CHUNK_CHARACTERS) or len(texts) == _CHUNK_TEXTS:
             yield texts, items
             texts, items, characters = [], [], 0
     if texts:

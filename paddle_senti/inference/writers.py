@@ -8,11 +8,18 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from paddle_senti.errors import UserError
 
 Writer = Callable[[Path, Sequence[str], Iterable[Sequence[Any]]], None]
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL = 1_048_576, 16_384, 32_767
 _FORMULA = re.compile(r"[\t\r]|\s*(?![+-]?[\d.,]*\d([eE][+-]?\d+)?%?\Z)[=+\-@]")  # a signed number is harmless
@@ -27,12 +34,13 @@ _TIME_FORMATS = {
 to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
-def writer_for(path: Path) -> Writer:
+def writer_for(path: Path, more_sheets: Sequence[Sheet] = ()) -> Writer:
+    """Only a workbook has room for `more_sheets`."""
     writers: dict[str, Writer] = {
         ".jsonl": _write_json,
         ".csv": partial(_write_delimited, separator=","),
         ".tsv": partial(_write_delimited, separator="\t"),
-        ".xlsx": _write_workbook,
+        ".xlsx": partial(_write_workbook, more_sheets=more_sheets),
     }
     if path.suffix.lower() not in writers or path.is_dir():
         raise UserError(f"{path}: the output must be a file that ends in one of {', '.join(writers)}.")
@@ -67,13 +75,24 @@ def _inert(cell: Any) -> Any:
     return to_json(cell) if isinstance(cell, list | dict) else cell
 
 
-def _write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def _write_workbook(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], more_sheets: Sequence[Sheet]
+) -> None:
     import xlsxwriter  # slow to import
 
+    workbook = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
+    for sheet in (Sheet("rows", columns, rows), *more_sheets):
+        _write_sheet(workbook, *sheet)
+    try:
+        workbook.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _write_sheet(workbook: Any, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     if len(columns) > XLSX_COLUMNS:
         raise UserError(f"An xlsx sheet holds {XLSX_COLUMNS:,} columns, and there are more. {_ELSEWHERE}")
-    workbook = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
-    sheet = workbook.add_worksheet("rows")
+    sheet = workbook.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(columns) - 1, 18)
     formats = {kind: workbook.add_format({"num_format": pattern}) for kind, pattern in _TIME_FORMATS.items()}
@@ -94,10 +113,6 @@ def _write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[
         if number == XLSX_ROWS:
             raise UserError(f"An xlsx sheet holds {XLSX_ROWS:,} rows, and there are more. {_ELSEWHERE}")
         write_row(number, cells)
-    try:
-        workbook.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from None
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:

@@ -1,6 +1,6 @@
 """What the tasks, the loop and the export ask of a network."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import paddle
@@ -9,9 +9,12 @@ from paddle import Tensor, nn
 
 from paddle_senti import runtime
 from paddle_senti.arrays import Floats, Ints
+from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings, Outputs, in_order
 from paddle_senti.features.words import WordSettings
 from paddle_senti.ops.cpu import bridge
+from paddle_senti.ops.packed import Packing, take
+from paddle_senti.ops.sequence import LOWEST, look_up
 from paddle_senti.settings import Settings
 
 TAGS = "OBI"
@@ -43,7 +46,7 @@ class Network(nn.Layer):
     def run(self, features: Features, method: Callable[..., Tensor] | None = None) -> Outputs:
         """`infer`, or another method, for every text, in batches and without gradients."""
         batches = features.by_length(self.batch_tokens if runtime.uses_kernels() else self.graph_batch_tokens)
-        with paddle.no_grad():
+        with paddle.no_grad(), runtime.without_views():
             return in_order(
                 batches, [(method or self.infer)(*self.tensors(features, rows)).numpy() for rows in batches]
             )
@@ -51,6 +54,14 @@ class Network(nn.Layer):
 
 class Classifier(Network):
     """`forward` returns logits [B, C]. The other methods are for a network that needs more than gradients."""
+
+    def embed(self, *inputs: Tensor) -> Tensor:
+        """[B, D]: the sentence embedding that the classifier reads."""
+        raise UserError("This network has no sentence embedding. Use a BiGRU, a tree-BiGRU or a pretrained one.")
+
+    def shares(self, featurizer: Any, texts: Sequence[str]) -> Floats | None:
+        """[all the texts' tokens, C]: each one's part of its text's logits, if those are a sum of such parts."""
+        return None
 
     def solve(self, features: Features, classes: Ints, importance: Floats) -> None:
         """Set the weights that are computed from training data directly."""
@@ -67,7 +78,7 @@ class AspectClassifier(Classifier):
 
     def attention(self, *inputs: Tensor) -> Tensor:
         """[B, T]: each token's weight in the verdict."""
-        raise NotImplementedError
+        raise UserError("This network has no single attention over the tokens. Leave out --attention.")
 
 
 class Tagger(Network):
@@ -83,6 +94,32 @@ class Tagger(Network):
     def tag_loss(self, logits: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """The loss for each token, on average. Log-probabilities do as well as logits."""
         return -(F.log_softmax(logits) * F.one_hot(tags, len(TAGS)) * mask).sum() / mask.sum()
+
+
+class CauseFinder(Network):
+    """`forward` returns a score [C, 1] for each of the batch's clauses, and the attention [C, T] on their words."""
+
+    inputs: tuple[str, ...] = ("vectors", "words", "rows", "lengths", "emotions", "distances", "clauses")
+    batch_tokens = graph_batch_tokens = 8192
+    in_context = False
+    """Whether an emotion's clauses share one softmax. Otherwise each is a yes or a no by itself."""
+    phrase_weight = 0.0
+    """Above 0, the attention also learns to fall on the marked phrase, with this weight."""
+
+    def answers(self, *inputs: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """What `forward` returns, from each member that is trained apart."""
+        return [self(*inputs)]
+
+    def infer(self, *inputs: Tensor) -> Tensor:
+        scores, attention = self(*inputs)
+        chances = among_clauses(scores, inputs[-1]) if self.in_context else F.sigmoid(scores)
+        return paddle.concat([take(chances, inputs[-1]), look_up(attention, (inputs[-1] - 1).clip(min=0))], axis=2)
+
+
+def among_clauses(scores: Tensor, clauses: Tensor) -> Tensor:
+    """[C, 1]: the softmax of `scores` over each emotion's `clauses` [B, K]."""
+    packing = Packing(clauses, (clauses > 0).astype("int64").sum(axis=1))
+    return packing.pack(F.softmax(packing.unpack(scores) + (1 - packing.mask) * LOWEST, axis=1))
 
 
 def mean_of(members: Mapping[str, Tensor]) -> Tensor:

@@ -1,11 +1,16 @@
 """The book's text CNN."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from paddle import Tensor, nn
 from pydantic import PositiveInt
 
+from paddle_senti.arrays import Floats, Ragged
 from paddle_senti.features.words import WordFeaturizer
 from paddle_senti.models.base import Classifier, NetworkSettings
 from paddle_senti.models.fluid_layers import Fc, SequenceConvPool
+from paddle_senti.models.shares import convolved, credit
 from paddle_senti.ops.sequence import distinct
 
 
@@ -27,6 +32,20 @@ class ConvolutionNet(Classifier):
         conv_3 = self.sequence_conv[0](vectors, rows, lengths)  # [B, hid_dim]
         conv_4 = self.sequence_conv[1](vectors, rows, lengths)
         return self.fc[0](conv_3, conv_4)  # [B, class_dim]
+
+    def shares(self, featurizer: WordFeaturizer, texts: Sequence[str]) -> Floats:
+        words = featurizer.encode(texts).arrays["words"]
+        shares, embedding = (
+            Ragged(np.zeros((len(words.values), len(self.fc[0].bias))), words.offsets),
+            self.embedding.weight.numpy(),
+        )
+        for conv, output in zip(self.sequence_conv, self.fc[0].weights, strict=True):
+            weight, bias, to_logits = conv.weight.numpy(), conv.bias.numpy(), output.numpy()
+            for row, length in enumerate(words.lengths):
+                for first, values in convolved(embedding, words[row], weight):
+                    logits = np.tanh(values + bias) @ to_logits / length**0.5
+                    credit(shares[row], first + np.arange(len(values)), len(weight) // embedding.shape[1], logits)
+        return shares.values
 
 
 class ConvolutionNetSettings(NetworkSettings):

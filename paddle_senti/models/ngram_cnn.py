@@ -1,5 +1,6 @@
 """The default classifier: weighted n-grams beside max-pooled CNNs."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -8,13 +9,15 @@ import paddle.nn.functional as F
 from paddle import Tensor, nn
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from paddle_senti.arrays import Floats, Ints
+from paddle_senti.arrays import Floats, Ints, Ragged
 from paddle_senti.features.base import Features, FeatureSettings
 from paddle_senti.features.ngrams import NgramFeaturizer, NgramSettings
 from paddle_senti.models.base import Classifier, NetworkSettings
 from paddle_senti.models.blend import Blend
 from paddle_senti.models.ngram_linear import NgramLinear
+from paddle_senti.models.shares import convolved, credit
 from paddle_senti.ops.convolution import conv_max_pool
+from paddle_senti.ops.cpu import bridge
 from paddle_senti.ops.sequence import distinct
 from paddle_senti.text.cooccurrence import cooccurrence_vectors
 
@@ -69,6 +72,21 @@ class NgramCnn(Classifier):
     def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
         return {f"cnn_{index}": cnn(*inputs[1:]) for index, cnn in enumerate(self.cnns)}
 
+    def embed(self, *inputs: Tensor) -> Tensor:
+        return (
+            paddle.concat([cnn.embed(*inputs[1:]) for cnn in self.cnns], axis=1) if len(self.cnns) else super().embed()
+        )
+
+    def shares(self, featurizer: NgramFeaturizer, texts: Sequence[str]) -> Floats:
+        """A token gets equal parts of each n-gram that it is in, and of each filter whose peak it is under."""
+        words, scales = featurizer.encode(texts).arrays["words"], self.blend.scales.numpy()
+        ngrams, owners, tokens, parts = featurizer.occurrences(texts)
+        shares = Ragged(np.zeros((len(words.values), len(self.blend.bias))), words.offsets)
+        np.add.at(shares.values, tokens, (self.linear.shares(ngrams) @ scales[:3])[owners] * parts[:, None])
+        for cnn in self.cnns:
+            cnn.add_shares(words, shares, scales[3] / len(self.cnns))
+        return shares.values
+
     def initialize(self, features: Features) -> None:
         if len(self.cnns) > 0:
             vectors = cooccurrence_vectors(features.arrays["words"].values, *self.cnns[0].embedding.weight.shape)
@@ -97,6 +115,9 @@ class MaxPooledCnn(nn.Layer):
         self.output = nn.Linear(len(shapes) * settings.filters, classes)
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
+        return self.output(self.dropout(self.embed(words, lengths)))  # [B, C]
+
+    def embed(self, words: Tensor, lengths: Tensor) -> Tensor:
         if self.training:
             words = paddle.where(
                 paddle.rand(words.shape) < self.word_dropout, paddle.full_like(words, self.unknown), words
@@ -104,4 +125,15 @@ class MaxPooledCnn(nn.Layer):
         ids, rows = distinct(words)
         vectors = self.embedding(ids)  # [U, emb_dim]
         peaks = paddle.concat([conv_max_pool(vectors, rows, lengths, weight) for weight in self.filters], axis=1)
-        return self.output(self.dropout(F.relu(peaks + self.bias)))  # [B, C]
+        return F.relu(peaks + self.bias)
+
+    def add_shares(self, words: Ragged, shares: Ragged, scale: float) -> None:
+        embedding, count = bridge.view(self.embedding.weight.cpu()), len(self.filters)
+        biases, outputs = np.split(self.bias.numpy(), count), np.split(self.output.weight.numpy() * scale, count)
+        for weight, bias, output in zip((each.numpy() for each in self.filters), biases, outputs, strict=True):
+            for row in np.flatnonzero(words.lengths).tolist():
+                peaks, places = np.full(len(bias), -np.inf), np.zeros(len(bias), np.int64)
+                for first, values in convolved(embedding, words[row], weight):
+                    places = np.where(values.max(axis=0) > peaks, first + values.argmax(axis=0), places)
+                    peaks = np.maximum(peaks, values.max(axis=0))
+                credit(shares[row], places, len(weight) // embedding.shape[1], (peaks + bias).clip(0)[:, None] * output)

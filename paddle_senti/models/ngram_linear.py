@@ -7,7 +7,7 @@ from paddle import Tensor, nn
 from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, Ragged
 from paddle_senti.ops.bag import bag_sum
-from paddle_senti.ops.cpu import svm
+from paddle_senti.ops.cpu import bridge, svm
 
 _RATIO_WEIGHTS, _RATIO_SQUARES, _IDF_WEIGHTS, _IDF_SQUARES, _RATIOS = _COLUMNS = range(5)
 
@@ -33,6 +33,15 @@ class NgramLinear(nn.Layer):
         svms = [sums[_RATIO_WEIGHTS] * by_ratio + ratio_bias, sums[_IDF_WEIGHTS] * by_idf + idf_bias]
         scores = paddle.stack([*svms, sums[_RATIOS] * by_ratio], axis=2)
         return paddle.concat([scores, -scores], axis=1) if self.sides == 1 else scores  # [B, C, 3]
+
+    def shares(self, ngrams: Ragged) -> Floats:
+        """[all the texts' n-grams, C, 3]: what each adds to its text's three scores."""
+        rows = bridge.view(self.table.cpu())[ngrams.values].reshape(-1, len(_COLUMNS), self.sides)
+        sums = np.zeros((len(ngrams), *rows.shape[1:]))
+        np.add.at(sums, ngrams.owners, rows)
+        norms = (sums[:, [_RATIO_SQUARES, _IDF_SQUARES, _RATIO_SQUARES]] + 1) ** -0.5
+        shares = (rows[:, [_RATIO_WEIGHTS, _IDF_WEIGHTS, _RATIOS]] * norms[ngrams.owners]).transpose(0, 2, 1)
+        return np.concatenate([shares, -shares], axis=1) if self.sides == 1 else shares
 
     def solve(self, texts: Ragged, classes: Ints, importance: Floats) -> None:
         """Every call starts from the weights that the first one found here: zeros, or an earlier model's."""

@@ -10,7 +10,16 @@ from pydantic import Field, PositiveInt
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
 from paddle_senti.models.base import AspectClassifier, NetworkSettings, mean_of
-from paddle_senti.models.token_layers import Encoder, TokenLinear, attend, distance_to, drop_words, mean_over, tokens_of
+from paddle_senti.models.token_layers import (
+    Distances,
+    Encoder,
+    TokenLinear,
+    attend,
+    distance_to,
+    drop_words,
+    mean_over,
+    tokens_of,
+)
 from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import max_over_time
 
@@ -67,14 +76,14 @@ class _Member(nn.Layer):
     def __init__(self, size: int, classes: int, settings: PositionAttentionSettings) -> None:
         super().__init__()
         self.word_dropout, self.reach = settings.word_dropout, settings.reach
-        self.distances = nn.Embedding(2 * _FARTHEST + 1, _DISTANCE_DIM, weight_attr=nn.initializer.Normal(std=0.3))
+        self.distances = Distances(_FARTHEST, _DISTANCE_DIM)
         self.encoder = Encoder(size + _DISTANCE_DIM, settings.hidden, settings.layers, settings.dropout)
         self.phrases = TokenLinear(settings.hidden, settings.hidden // 2, 3)
         self.query = nn.Linear(settings.hidden, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden + settings.hidden // 2, classes)
 
     def forward(self, tokens: Tensor, distance: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:
-        place = self.distances(packing.pack(distance.clip(-_FARTHEST, _FARTHEST)) + _FARTHEST)
+        place = self.distances(packing.pack(distance))
         packed = self.encoder(
             paddle.concat([drop_words(tokens, self.word_dropout, self.training), place], axis=1), packing
         )

@@ -49,6 +49,18 @@ class TunedVectors(nn.Layer):
         return vectors + self.change(words)
 
 
+class Distances(nn.Layer):
+    """A learnt vector for each signed distance; those beyond `farthest` share its vector."""
+
+    def __init__(self, farthest: int, size: int, deviation: float = 0.3) -> None:
+        super().__init__()
+        self.farthest = farthest
+        self.weight = self.create_parameter([2 * farthest + 1, size], nn.initializer.Normal(std=deviation))
+
+    def forward(self, distances: Tensor) -> Tensor:
+        return paddle.gather(self.weight, distances.clip(-self.farthest, self.farthest) + self.farthest)
+
+
 class Encoder(nn.Layer):
     """LSTM layers, with dropout before each and after the last."""
 
@@ -83,6 +95,13 @@ def mean_over(values: Tensor, chosen: Tensor) -> Tensor:
     """[B, D]: the mean of `values` [B, T, D] where `chosen` [B, T] is true."""
     weights = chosen.astype("float32").unsqueeze(1)
     return paddle.matmul(weights / weights.sum(axis=2, keepdim=True).clip(min=1), values).squeeze(1)
+
+
+def final_states(states: Tensor, packing: Packing) -> Tensor:
+    """[B, 2H]: where each direction of `states` [N, 2H] ends, at a text's last token and at its first."""
+    ends, half = packing.lengths.cumsum(0), states.shape[1] // 2
+    last, first = paddle.gather(states, ends - 1), paddle.gather(states, ends - packing.lengths)
+    return paddle.concat([last[:, :half], first[:, half:]], axis=1)
 
 
 def attend(values: Tensor, scores: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import safetensors.numpy
@@ -11,21 +12,41 @@ from paddle import nn
 from paddle_senti.arrays import Array
 from paddle_senti.config import Config, parse_config
 from paddle_senti.errors import UserError
-from paddle_senti.features.base import Featurizer
+from paddle_senti.features.base import Featurizer, Parser
+from paddle_senti.ready import READY
+from paddle_senti.store import packed
 from paddle_senti.tasks import TASKS
 
 FORMAT_VERSION = 1
 MANIFEST = "config.json"
 WEIGHTS = "weights.safetensors"
+_PARSER = "parser/"
 
 
 class Model:
-    def __init__(self, config: Config, labels: Sequence[str], featurizer: Featurizer, data_digest: str | None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        labels: Sequence[str],
+        featurizer: Featurizer,
+        data_digest: str | None,
+        parser: "Model | None" = None,
+    ) -> None:
         """A model with new weights. `data_digest` identifies the data that it learns from."""
         self.config, self.labels, self.featurizer, self.data_digest = config, list(labels), featurizer, data_digest
         self.network = config.model.build(featurizer, len(labels))
         self.network.eval()
         self.task = TASKS[config.model.task](labels, featurizer, self.network)
+        self.parser: Model | None = parser
+        if parser:
+            if parser.task.kind != config.features.parses:
+                kind = "constituency" if config.features.parses == "brackets" else "dependency"
+                raise UserError(f"features.parser must be a {kind} parser, and this is a {parser.config.model.name}.")
+            featurizer.parser = parser.as_parser()  # type: ignore[attr-defined]
+
+    def as_parser(self) -> Parser:
+        task = self.task.parsing()
+        return Parser(partial(task.structures, run=task.network.run), task.node_labels)
 
     def files(self) -> dict[str, bytes]:
         manifest = {
@@ -38,6 +59,7 @@ class Model:
             MANIFEST: json_bytes(manifest),
             WEIGHTS: safetensors.numpy.save(weights_of(self.network)),
             **self.featurizer.files(),
+            **{_PARSER + name: content for name, content in (self.parser.files() if self.parser else {}).items()},
         }
 
     def digest(self) -> str:
@@ -55,7 +77,9 @@ class Model:
                     f"{origin} has format version {version}; this release reads {FORMAT_VERSION}. Upgrade it."
                 )
             config = parse_config(manifest["config"])
-            model = cls(config, manifest["labels"], config.features.restore(files), manifest["data_digest"])
+            nested = {name.removeprefix(_PARSER): files[name] for name in files if name.startswith(_PARSER)}
+            parser = cls.from_files(nested, f"{origin}/{_PARSER}") if getattr(config.features, "parser", None) else None
+            model = cls(config, manifest["labels"], config.features.restore(files), manifest["data_digest"], parser)
             weights = safetensors.numpy.load(files[WEIGHTS])
         except KeyError as error:
             raise UserError(f"{origin} is incomplete: {error} is missing. Copy the whole model folder again.") from None
@@ -65,20 +89,32 @@ class Model:
         return model
 
     @classmethod
-    def read(cls, folder: Path) -> "Model":
-        stored = [file for file in folder.iterdir() if file.suffix in (".json", ".safetensors")]
-        return cls.from_files({file.name: file.read_bytes() for file in stored}, str(folder))
+    def read(cls, home: Path) -> "Model":
+        """From a model folder, or from a packed model."""
+        if home.is_file():
+            return cls.from_files(packed.unpack(home), str(home))
+        stored = (
+            file for file in (*home.iterdir(), *home.glob(_PARSER + "*")) if file.suffix in (".json", ".safetensors")
+        )
+        return cls.from_files({file.relative_to(home).as_posix(): file.read_bytes() for file in stored}, str(home))
 
 
 def find_model(source: str | Path) -> Path:
-    """The model folder, given it or its run folder."""
+    """The model folder, given it or its run folder; or the file of a packed or a ready model."""
     path = Path(source).expanduser()
     for folder in (path / "model", path):
         if (folder / MANIFEST).is_file():
             return folder
+    if path.suffix == ".zip" and path.is_file():
+        return path
+    if str(source) in READY:
+        return READY[str(source)].file
     if (path / "checkpoint").is_dir():
         raise UserError(f"The run in {path} has not finished. Repeat its train command with --resume.")
-    raise UserError(f"There is no model at {path}. Give a run folder, such as output/imdb_cnn, or its model/ folder.")
+    raise UserError(
+        f"There is no model at {path}. Give a run folder, such as output/imdb_cnn, its model/ folder, "
+        f"or a ready model: {', '.join(READY)}."
+    )
 
 
 def weights_of(network: nn.Layer) -> dict[str, Array]:

@@ -15,7 +15,7 @@ from paddle_senti.console import say
 from paddle_senti.errors import UserError
 from paddle_senti.store.model import json_bytes
 
-_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|seed-\d+")
+_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|seed-\d+|split-\d+(-seed-\d+)?")
 
 
 class RunFolder:
@@ -23,6 +23,11 @@ class RunFolder:
         self.path = path
         self.model, self.vdl, self.checkpoint = path / "model", path / "vdl", path / "checkpoint"
         self._metrics, self._recipe = path / "metrics.json", self.checkpoint / "recipe.json"
+
+    def part(self, split: int | None, seed: int | None) -> "RunFolder":
+        """The folder for one of several runs, or this one if there is only one."""
+        names = [f"{name}-{number}" for name, number in (("split", split), ("seed", seed)) if number is not None]
+        return RunFolder(self.path / "-".join(names)) if names else self
 
     @property
     def finished(self) -> bool:
@@ -55,7 +60,7 @@ class RunFolder:
         if not self._recipe.exists():
             return False
         earlier = json.loads(self._recipe.read_bytes())
-        changed = [key for key in {**earlier, **recipe} if earlier.get(key) != recipe.get(key)]
+        changed = [key for key in earlier if earlier[key] != recipe.get(key)]  # a later release may add keys
         if changed and not self.finished:  # a finished one only means that this run was stopped before it began
             raise UserError(
                 f"The run in {self.path} cannot be resumed, as these have changed: {', '.join(changed)}. "

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from paddle import Tensor
 
 from paddle_senti.arrays import Ints
+from paddle_senti.dataset.aspects.mentions import find_term
 from paddle_senti.dataset.examples import Corpus, Kind
 from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, Featurizer, Outputs
@@ -17,13 +18,14 @@ Metrics = dict[str, Any]
 Runner = Callable[[Features], Outputs]
 """The network on either engine."""
 Wanted = str | tuple[int, int] | Record
-"""An aspect to judge: a term, a (start, end) pair, or an extractor's record of it."""
+"""An aspect to judge or an emotion to explain: a term, a (start, end) pair, or an extractor's record of it."""
 
 
 class Request(NamedTuple):
-    aspects: Sequence[Sequence[Wanted]] | None = None
-    """For each text."""
+    terms: Sequence[Sequence[Wanted]] | None = None
+    """The aspects or the emotions, for each text."""
     attention: bool = False
+    explain: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,3 +90,20 @@ class Task(ABC):
 
     def score(self, split: Split) -> Metrics:
         return self.metrics(split, self.network.run(split.features))
+
+
+def span_record(text: str, start: int, end: int) -> Record:
+    return {"text": text[start:end], "start": start, "end": end}
+
+
+def located(text: str, wanted: Sequence[Wanted]) -> list[tuple[int, int]]:
+    spans = set()
+    for term in wanted:
+        if isinstance(term, str):
+            spans.update(find_term(text, term))
+            continue
+        start, end = (term["start"], term["end"]) if isinstance(term, dict) else term
+        if not 0 <= start < end <= len(text):
+            raise UserError(f"The span {start}-{end} is outside its text, which has {len(text)} characters.")
+        spans.add((start, end))
+    return sorted(spans)

@@ -13,6 +13,7 @@ from paddle_senti.dataset.examples import Kind
 from paddle_senti.features.base import Outputs
 from paddle_senti.models.base import Classifier
 from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, Task
+from paddle_senti.tasks.explanation import explanations
 from paddle_senti.tasks.metrics import label_metrics
 
 
@@ -46,17 +47,25 @@ class Classification(Task):
 
     def predict(self, texts: Sequence[str], run: Runner, request: Request) -> list[Record]:
         features = self.featurizer.encode(texts)
-        rows = zip(texts, self._verdicts(run(features)), features.known_words.tolist(), strict=True)
-        return [
+        cut = [False] * len(texts) if features.cut_at is None else (features.cut_at >= 0).tolist()
+        chances = np.asarray(run(features))
+        rows = zip(texts, self._verdicts(chances), features.known_words.tolist(), cut, strict=True)
+        records: list[Record] = [
             {
                 "text": text,
                 "label": label if text.strip() else None,
                 "probabilities": probabilities if text.strip() else None,
                 "known_words": known_words,
-                "truncated": False,  # every classifier reads the whole text
+                "truncated": truncated,
             }
-            for text, (label, probabilities), known_words in rows
+            for text, (label, probabilities), known_words, truncated in rows
         ]
+        if request.explain:
+            for record, tokens in zip(
+                records, explanations(texts, chances, self.featurizer, self.network, run), strict=True
+            ):
+                record["explanation"] = tokens
+        return records
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         chances = [record["probabilities"] or {} for record in records]
@@ -64,6 +73,11 @@ class Classification(Task):
             "label": [record["label"] for record in records],
             **{f"prob_{label}": [chance.get(label) for chance in chances] for label in self.labels},
             "known_words": [record["known_words"] for record in records],
+            **(
+                {"truncated": [record["truncated"] for record in records]}
+                if self.featurizer.encode([""]).cut_at is not None
+                else {}
+            ),
         }
 
     def _classes(self, examples: Sequence[Any]) -> Ints:

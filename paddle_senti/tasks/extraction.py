@@ -1,5 +1,6 @@
 """Aspect extraction: a tag B, I or O for each token."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,15 +11,17 @@ from paddle import Tensor
 from paddle_senti.arrays import Ints, Ragged
 from paddle_senti.console import say
 from paddle_senti.dataset.aspects.marked import tagged_runs
-from paddle_senti.dataset.examples import AspectExample
-from paddle_senti.features.base import Outputs
-from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer
+from paddle_senti.dataset.examples import Aspect, AspectExample
+from paddle_senti.features.base import Outputs, SpanFeatures, SpanFeaturizer
 from paddle_senti.models.base import TAGS, Tagger
 from paddle_senti.ops.sequence import mask_of
-from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, Task
+from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, Task, span_record
 from paddle_senti.tasks.metrics import set_metrics
+from paddle_senti.text.sentences import passages
 
 _LOSS_TOKENS = 50_000
+# No corpus has emoji, so a tagger would take them for rare nouns.
+_EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 
 
 class Extraction(Task):
@@ -26,9 +29,10 @@ class Extraction(Task):
     headline = "f1"
     output = "float32 [batch, tokens, 3]: probabilities of the tags O, B and I"
     network: Tagger
-    featurizer: VectorFeaturizer
+    featurizer: SpanFeaturizer
 
     def split(self, examples: Sequence[AspectExample]) -> Split:
+        examples = [part for example in examples for part in _in_passages(example)]
         features = self.featurizer.encode([example.text for example in examples])
         tags, cut = Ragged(np.zeros(len(features.spans.values), np.int64), features.spans.offsets), 0
         for row, example in enumerate(examples):
@@ -47,7 +51,8 @@ class Extraction(Task):
 
     def metrics(self, split: Split, outputs: Outputs) -> Metrics:
         gold = {(row, *aspect[:2]) for row, example in enumerate(split.examples) for aspect in example.aspects}
-        found = {(row, *span) for row, spans in enumerate(self._decode(split.features, outputs)) for span in spans}
+        decoded = self._decode([example.text for example in split.examples], split.features, outputs)
+        found = {(row, *span) for row, spans in enumerate(decoded) for span in spans}
         lengths, total = split.features.lengths, 0.0
         for rows in split.features.by_length(_LOSS_TOKENS):
             chances = np.ones((len(rows), lengths[rows].max(initial=1), len(TAGS)), np.float32)
@@ -57,11 +62,13 @@ class Extraction(Task):
         return {**set_metrics(gold, found), "loss": float(total / lengths.sum())}
 
     def predict(self, texts: Sequence[str], run: Runner, request: Request) -> list[Record]:
-        features = self.featurizer.encode(texts)
-        return [
-            {"text": text, "aspects": [span_record(text, *span) for span in spans]}
-            for text, spans in zip(texts, self._decode(features, run(features)), strict=True)
-        ]
+        records: list[Record] = [{"text": text, "aspects": []} for text in texts]
+        parts = [(record, *span) for record in records for span in passages(record["text"])]
+        pieces = [record["text"][start:end] for record, start, end in parts]
+        features = self.featurizer.encode(pieces)
+        for (record, shift, _), spans in zip(parts, self._decode(pieces, features, run(features)), strict=True):
+            record["aspects"] += [span_record(record["text"], start + shift, end + shift) for start, end in spans]
+        return records
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         return aspect_columns(records)
@@ -73,15 +80,23 @@ class Extraction(Task):
         )
         return self.network.tag_loss(logits, tags, mask_of(tags, lengths))
 
-    def _decode(self, features: TokenFeatures, outputs: Outputs) -> Iterator[list[tuple[int, int]]]:
+    def _decode(
+        self, texts: Sequence[str], features: SpanFeatures, outputs: Outputs
+    ) -> Iterator[list[tuple[int, int]]]:
         for row, chances in enumerate(outputs):
             spans = features.spans[row]
-            runs = tagged_runs([TAGS[tag] for tag in self.network.best_tags(chances[: len(spans)])])
+            tags = [TAGS[tag] for tag in self.network.best_tags(chances[: len(spans)])]
+            for token, start in enumerate(spans[:, 0].tolist()) if _EMOJI.search(texts[row]) else ():
+                tags[token] = "O" if _EMOJI.match(texts[row], start) else tags[token]
+            runs = tagged_runs(tags)
             yield [(int(spans[first, 0]), int(spans[last, 1])) for first, last in runs]
 
 
-def span_record(text: str, start: int, end: int) -> Record:
-    return {"text": text[start:end], "start": start, "end": end}
+def _in_passages(example: AspectExample) -> Iterator[AspectExample]:
+    """A long text is read a sentence at a time. An aspect goes with the sentence that it starts in."""
+    for first, stop in passages(example.text):
+        inside = (aspect for aspect in example.aspects if first <= aspect.start < stop)
+        yield AspectExample(example.text[first:stop], tuple(Aspect(a - first, b - first, c) for a, b, c in inside))
 
 
 def aspect_columns(records: Sequence[Record]) -> dict[str, list[Any]]:

@@ -13,23 +13,20 @@ from paddle_senti.console import say
 from paddle_senti.dataset.examples import Tree
 from paddle_senti.dataset.treebank import MAX_WORDS, is_projective
 from paddle_senti.errors import UserError
-from paddle_senti.features.base import Features, Outputs
+from paddle_senti.features.base import Features, Outputs, SpanFeatures
 from paddle_senti.features.vectors import VectorFeaturizer
 from paddle_senti.models.arc_parser import ArcParser
 from paddle_senti.ops.cpu.eisner import best_trees
-from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, Task
-from paddle_senti.tasks.extraction import span_record
+from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, span_record
+from paddle_senti.tasks.syntax import Syntax
 
 
-class Parsing(Task):
+class Parsing(Syntax):
     kind = "trees"
     headline = "uas"
     output = "float32 [batch, tokens, 1 + tokens]: for each token, the score of the root and of each token as its head"
     network: ArcParser
     featurizer: VectorFeaturizer
-
-    def parsing(self) -> "Parsing":
-        return self
 
     def split(self, examples: Sequence[Tree]) -> Split:
         features = self.featurizer.encode([tree.text for tree in examples], presplit=True)
@@ -48,6 +45,11 @@ class Parsing(Task):
     def metrics(self, split: Split, outputs: Outputs) -> Metrics:
         uas = float((np.concatenate(_decode(split.features, outputs)) == split.targets.values).mean())
         return {"uas": uas, "loss": 1 - uas, "words": len(split.targets.values)}  # punctuation counts
+
+    def decode(self, features: SpanFeatures, outputs: Outputs) -> Ragged:
+        spans, heads = features.spans, np.concatenate(_decode(features, outputs))
+        to_head = (spans.values[spans.offsets[spans.owners] + heads - 1, 0] - spans.values[:, 0]) * (heads > 0)
+        return Ragged(np.column_stack([spans.values, to_head]), spans.offsets)
 
     def predict(self, texts: Sequence[str], run: Runner, request: Request) -> list[Record]:
         features = self.featurizer.encode(texts)

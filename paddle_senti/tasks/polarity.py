@@ -1,23 +1,20 @@
 """Aspect polarity: a label for each aspect, judged in its own sentence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import paddle
 from paddle import Tensor
 
-from paddle_senti.arrays import Ints, Ragged
-from paddle_senti.dataset.aspects.mentions import find_term
+from paddle_senti.arrays import Ints
 from paddle_senti.dataset.examples import AspectExample, Corpus, labels_in
 from paddle_senti.errors import UserError
-from paddle_senti.features.base import Outputs
-from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer
+from paddle_senti.features.base import Outputs, SpanFeatures, SpanFeaturizer
 from paddle_senti.models.base import AspectClassifier
-from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, Wanted
+from paddle_senti.tasks.base import Metrics, Record, Request, Runner, Split, located, span_record
 from paddle_senti.tasks.classification import Classification
-from paddle_senti.tasks.extraction import aspect_columns, span_record
+from paddle_senti.tasks.extraction import aspect_columns
 from paddle_senti.tasks.metrics import set_metrics
 from paddle_senti.tasks.parsing import Parsing
 from paddle_senti.text.sentences import sentence_around
@@ -36,7 +33,7 @@ class _Mention(NamedTuple):
 class Polarity(Classification):
     kind = "aspects"
     network: AspectClassifier
-    featurizer: VectorFeaturizer
+    featurizer: SpanFeaturizer
 
     def parsing(self) -> Any:
         if not self.network.parser_weight:
@@ -76,15 +73,15 @@ class Polarity(Classification):
         }
         return {**super().metrics(split, outputs), **extra}
 
-    def sample(self) -> TokenFeatures:
+    def sample(self) -> SpanFeatures:
         return self._encode([(text, 0, 1) for text in self.featurizer.sample_texts() if text])
 
     def predict(self, texts: Sequence[str], run: Runner, request: Request) -> list[Record]:
-        if request.aspects is None:
+        if request.terms is None:
             raise UserError("Say which aspects to judge: --aspect TERM, an aspect column, or --extractor MODEL.")
         records: list[Record] = [
-            {"text": text, "aspects": [span_record(text, *span) for span in _locate(text, wanted)]}
-            for text, wanted in zip(texts, request.aspects, strict=True)
+            {"text": text, "aspects": [span_record(text, *span) for span in located(text, wanted)]}
+            for text, wanted in zip(texts, request.terms, strict=True)
         ]
         pending = [(record["text"], aspect) for record in records for aspect in record["aspects"]]
         for first in range(0, len(pending), _MENTIONS_AT_ONCE):
@@ -104,15 +101,14 @@ class Polarity(Classification):
             tokens = zip((features.spans[row] + shift).tolist(), weights.tolist(), strict=False)
             aspect["attention"] = [{**span_record(text, *span), "weight": round(weight, 7)} for span, weight in tokens]
 
-    def _encode(self, mentions: Sequence[tuple[str, int, int]]) -> TokenFeatures:
+    def _encode(self, mentions: Sequence[tuple[str, int, int]]) -> SpanFeatures:
         sentences = [sentence_around(*mention) for mention in mentions]
         features = self.featurizer.encode([text[a:b] for (text, _, _), (a, b) in zip(mentions, sentences, strict=True)])
         tokens = [
             features.covering(row, start - sentences[row][0], end - sentences[row][0])
             for row, (_, start, end) in enumerate(mentions)
         ]
-        aspect = Ragged(np.array(tokens, np.int64).ravel(), 2 * np.arange(len(tokens) + 1))
-        return replace(features, arrays={**features.arrays, "aspect": aspect})
+        return features.with_aspects(np.array(tokens, np.int64).reshape(-1, 2))
 
 
 def end_to_end_metrics(examples: Sequence[AspectExample], records: Sequence[Record]) -> Metrics:
@@ -120,16 +116,3 @@ def end_to_end_metrics(examples: Sequence[AspectExample], records: Sequence[Reco
     gold = {(row, *aspect) for row, example in enumerate(examples) for aspect in example.aspects}
     found = {(row, a["start"], a["end"], a["label"]) for row, record in enumerate(records) for a in record["aspects"]}
     return set_metrics({key for key in gold if key[3]}, {key for key in found if (*key[:3], None) not in gold})
-
-
-def _locate(text: str, wanted: Sequence[Wanted]) -> list[tuple[int, int]]:
-    spans = set()
-    for aspect in wanted:
-        if isinstance(aspect, str):
-            spans.update(find_term(text, aspect))
-            continue
-        start, end = (aspect["start"], aspect["end"]) if isinstance(aspect, dict) else aspect
-        if not 0 <= start < end <= len(text):
-            raise UserError(f"The aspect at {start}-{end} is outside its text, which has {len(text)} characters.")
-        spans.add((start, end))
-    return sorted(spans)

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -32,6 +32,13 @@ class WordVectors:
         for place in np.flatnonzero(rows < 0).tolist() if len(self._buckets) else ():
             vectors[place] = self._buckets[subword_buckets(words[place][:50], len(self._buckets))].mean(0, np.float32)
         return vectors
+
+    @classmethod
+    def merged(cls, sources: Iterable["WordVectors"], words: Sequence[str], size: int) -> "WordVectors":
+        """One small table for these words: the sources side by side, reduced to their main directions."""
+        table = np.hstack([source.look_up(words) for source in sources])
+        directions = np.linalg.eigh(table.T @ table)[1][:, ::-1]
+        return cls(words, table @ directions[:, :size])
 
     def to_bytes(self) -> bytes:
         words = np.frombuffer(json.dumps(list(self.rows)).encode(), np.uint8)

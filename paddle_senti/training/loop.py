@@ -44,6 +44,7 @@ def fit(
     last_step = min(settings.epochs * epoch_steps, settings.max_steps or 2**62) if parameters else 0
     saved_at, order = time.monotonic(), None
     with (
+        runtime.without_views(),
         scalar_log(run.vdl if workers.is_leader() else None, progress) as log,
         console.progress("Training", last_step, progress.step) as report,
     ):
@@ -54,8 +55,7 @@ def fit(
             if order is None or batch == 0:
                 order = runtime.seed(seed, _SHUFFLE, epoch).permutation(len(train))
             runtime.seed(seed, _STEP, progress.step, runtime.rank())
-            if settings.decay == "linear":
-                optimizer.set_lr(settings.learning_rate * (1 - progress.step / last_step))
+            optimizer.set_lr(_learning_rate(settings, progress.step, last_step))
             losses = _step(task, train, order[batch * settings.batch_size :][: settings.batch_size], parameters)
             progress.step += 1
             if not math.isfinite(sum(losses.values())):
@@ -78,6 +78,12 @@ def fit(
                 saved_at = time.monotonic()
     if state.best_weights:
         set_weights(network, state.best_weights, str(run.checkpoint))
+
+
+def _learning_rate(settings: TrainingSettings, step: int, last_step: int) -> float:
+    rising = (step + 1) / max(1, settings.warmup * last_step)
+    falling = (1 - step / last_step) / (1 - settings.warmup) if settings.decay == "linear" else 1
+    return settings.learning_rate * min(1, rising, falling)
 
 
 def _step(task: Task, train: Split, rows: Ints, parameters: list[paddle.Tensor]) -> dict[str, float]:

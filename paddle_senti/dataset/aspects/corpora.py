@@ -9,7 +9,8 @@ from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.dataset.splits import hold_out
 from paddle_senti.resources import Resource
 
-_SEMEVAL = "SemEval's organisers distribute it under their own terms: see https://alt.qcri.org/semeval{}/."
+SEMEVAL_ADVICE = "SemEval's organisers distribute it under their own terms: see https://alt.qcri.org/semeval{}/."
+PRODUCTS = ("camera", "car", "notebook", "phone")
 _CHINESE = "It is among the Chinese sets of https://github.com/yangheng95/ABSADatasets."
 
 
@@ -25,10 +26,10 @@ def rest16() -> Corpus:
     return _semeval("2016/task5", "ABSA16_Restaurants_Train_SB1_v2.xml", "EN_REST_SB1_TEST.xml.gold")
 
 
-def chinese(*, joined: bool = False) -> Corpus:
+def chinese(products: Sequence[str] = PRODUCTS, *, joined: bool = False) -> Corpus:
     """Its sentences are short and have one aspect. `joined` adds, to each split, pairs of opposite polarity."""
     splits: list[list[AspectExample]] = [[], [], []]
-    for product in ("camera", "car", "notebook", "phone"):
+    for product in products:
         train, test = (_read(f"chinese_absa/apc/{product}.{half}.txt", _CHINESE) for half in ("train", "test"))
         for split, clauses in zip(splits, (*hold_out(train, 0.1), test), strict=True):
             split += [*clauses, *(_opposite_pairs(clauses) if joined else [])]
@@ -36,7 +37,7 @@ def chinese(*, joined: bool = False) -> Corpus:
 
 
 def _semeval(task: str, *names: str) -> Corpus:
-    whole, test = (_read(f"semeval{task[:4]}/{name}", _SEMEVAL.format(task)) for name in names)
+    whole, test = (_read(f"semeval{task[:4]}/{name}", SEMEVAL_ADVICE.format(task)) for name in names)
     train, dev = hold_out(whole, 0.1)
     return Corpus(train, dev, test, (POSITIVE, NEGATIVE, NEUTRAL))
 

@@ -10,12 +10,16 @@ from paddle_senti.dataset.examples import Aspect, AspectExample
 from paddle_senti.errors import UserError
 
 
-def read(path: Path, notes: Counter[str]) -> list[AspectExample]:
-    """A sentence that the file repeats stays repeated, as in the official scores."""
+def parsed(path: Path) -> ElementTree.Element:
     try:
-        root = ElementTree.parse(path).getroot()
+        return ElementTree.parse(path).getroot()
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise UserError(f"{path} is not well-formed XML in UTF-8 or UTF-16: {error}.") from None
+
+
+def read(path: Path, notes: Counter[str]) -> list[AspectExample]:
+    """A sentence that the file repeats stays repeated, as in the official scores."""
+    root = parsed(path)
     return [
         example for sentence in root.iter("sentence") for example in gather(_mentions(path, sentence, notes), notes)
     ]

@@ -21,6 +21,7 @@ class Role:
 
     name: str
     tiers: tuple[str, ...]
+    flag: str | None = None
 
     def candidates(self, columns: Sequence[Any], requested: str | None) -> list[int]:
         if requested in columns:
@@ -44,7 +45,7 @@ class Role:
         else:
             problem = f"no column is named like a {self.name} column. Its columns are {listed}"
         advice = "" if found or requested else " If that is a row of data, add a header row above it."
-        raise UserError(f"{table.path}: {problem}. Choose one with --{self.name}-column.{advice}")
+        raise UserError(f"{table.path}: {problem}. Choose one with {self.flag or f'--{self.name}-column'}.{advice}")
 
 
 TEXT = Role(

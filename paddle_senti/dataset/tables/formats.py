@@ -10,8 +10,8 @@ from paddle_senti.dataset.tables.decoding import encoding_of, read_lines
 from paddle_senti.dataset.tables.table import Table, TableSettings
 from paddle_senti.errors import UserError
 
-_WORKBOOKS, _JSON, _DELIMITED = (".xlsx", ".xlsm", ".xls", ".ods"), (".jsonl", ".ndjson", ".json"), (".csv", ".tsv")
-TABLE_EXTENSIONS = (*_WORKBOOKS, *_JSON, *_DELIMITED)
+WORKBOOKS, _JSON, _DELIMITED = (".xlsx", ".xlsm", ".xls", ".ods"), (".jsonl", ".ndjson", ".json"), (".csv", ".tsv")
+TABLE_EXTENSIONS = (*WORKBOOKS, *_JSON, *_DELIMITED)
 
 Reading = TypeVar("Reading", bound=TableSettings)
 
@@ -24,7 +24,7 @@ def open_table(path: Path, settings: TableSettings, *, labelled: bool = False) -
         cause = "is not a regular file: pipe it to standard input instead" if path.exists() else "does not exist"
         raise UserError(f"{path} {cause}.")
     extension = path.suffix.lower()
-    if extension in _WORKBOOKS:
+    if extension in WORKBOOKS:
         return workbook.read(path, settings)
     encoding = settings.encoding or encoding_of(path)
     if extension in _JSON:

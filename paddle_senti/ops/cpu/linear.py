@@ -7,7 +7,7 @@ import numpy as np
 from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.ops.cpu.bridge import Backward, summed
-from paddle_senti.ops.cpu.matmul import large, matmul
+from paddle_senti.ops.cpu.matmul import large, matmul, transposed
 from paddle_senti.ops.cpu.recurrence import scatter
 
 
@@ -28,16 +28,16 @@ def affine(
     reads = threads.spread(forward, shares)
 
     def backward(d_out: Floats) -> Sequence[Floats]:
-        transposed = np.ascontiguousarray(weight.T) if tokens_learn else weight
+        back = transposed(weight) if tokens_learn else weight
 
         def share_of(job: int) -> tuple[Floats, ...]:
             share, d_weight, d_table = shares[job], large(*weight.shape), np.zeros(table.shape, np.float32)
             matmul(reads[job].T, d_out[share], d_weight, False)
             if tokens_learn and windows is None:
-                matmul(d_out[share], transposed, d_table[share], False)
+                matmul(d_out[share], back, d_table[share], False)
             elif tokens_learn and windows is not None:
                 d_read = large(*reads[job].shape)
-                matmul(d_out[share], transposed, d_read, False)
+                matmul(d_out[share], back, d_read, False)
                 scatter(d_read.reshape(-1, size), windows[share].ravel(), d_table)
             return d_table[-len(tokens) :], d_weight, d_out[share].sum(axis=0)
 

@@ -95,3 +95,15 @@ def matmul(left: Floats, right: Floats, out: Floats, add: bool) -> None:
     packed = DEPTH if right.shape[0] > 8 * DEPTH else 8 * DEPTH  # a weight is packed whole, a long batch in pieces
     for start in range(0, right.shape[0], packed):
         multiply(left[:, start : start + packed], pack(right[start : start + packed]), out, add or start > 0)
+
+
+@kernel
+def transposed(matrix: Floats) -> Floats:
+    """A contiguous copy of `matrix.T`, made in tiles that stay in cache."""
+    rows, columns = matrix.shape
+    out = aligned(columns, rows)
+    for top in range(0, rows, 16):
+        for column in range(uintp(columns)):
+            for row in range(uintp(top), uintp(min(rows, top + 16))):
+                out[column, row] = matrix[row, column]
+    return out

@@ -19,14 +19,14 @@ def by_step(rows: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 
 @inlined
-def _zeros(rows: int, columns: int) -> Floats:
+def zeros(rows: int, columns: int) -> Floats:
     matrix = aligned(rows, columns)
     matrix.fill(0)
     return matrix
 
 
 @inlined
-def _flushed(x: Strip) -> Strip:
+def flushed(x: Strip) -> Strip:
     """A gradient that fades over hundreds of steps becomes denormal, which is very slow on some processors."""
     return if_greater(1e-25, if_greater(x, 0, x, 0 - x), 0, x)
 
@@ -41,7 +41,7 @@ def forward(
     """
     units, panels = gates.shape[2], pack(weight)
     flat = gates.reshape(len(gates), 4 * units)
-    states, cells = _zeros(steps[1], units), _zeros(steps[1], units)
+    states, cells = zeros(steps[1], units), zeros(steps[1], units)
     for turn in range(len(steps) - 1):
         step = len(steps) - 2 - turn if reverse else turn
         first, count = steps[step], steps[step + 1] - steps[step]
@@ -81,8 +81,8 @@ def backward(
     """Overwrite `gates` with their inputs' gradient. Returns its sum over the rows, and the peepholes' gradient."""
     units, panels = gates.shape[2], pack(weight.T.copy())
     flat = gates.reshape(len(gates), 4 * units)
-    d_states, d_cells = _zeros(steps[1], units), _zeros(steps[1], units)
-    d_bias, d_peepholes = _zeros(4, units), _zeros(3, units)
+    d_states, d_cells = zeros(steps[1], units), zeros(steps[1], units)
+    d_bias, d_peepholes = zeros(4, units), zeros(3, units)
     for turn in range(len(steps) - 1):
         step = turn if reverse else len(steps) - 2 - turn
         first, count = steps[step], steps[step + 1] - steps[step]
@@ -95,10 +95,10 @@ def backward(
                 prefetch(d_hidden, (row + 4, unit))  # its rows are too far apart for the processor to guess
                 cell = candidate * admit + old_cell * keep
                 squashed = tanh(cell)
-                d_state = _flushed(load(d_states, (text, unit)) + load(d_hidden, (row, unit)))
+                d_state = flushed(load(d_states, (text, unit)) + load(d_hidden, (row, unit)))
                 d_emit = d_state * squashed * emit * (1 - emit)
                 d_cell = load(d_cells, (text, unit)) + d_state * emit * (1 - squashed * squashed)
-                d_cell = _flushed(d_cell + d_emit * load(peepholes, (2, unit)))
+                d_cell = flushed(d_cell + d_emit * load(peepholes, (2, unit)))
                 d_admit = d_cell * candidate * admit * (1 - admit)
                 d_keep = d_cell * old_cell * keep * (1 - keep)
                 d_candidate = d_cell * admit * (1 - candidate * candidate)
@@ -135,7 +135,7 @@ def scatter(d_out: Floats, words: Ints, d_table: Floats) -> None:
 @kernel
 def max_over_steps(values: Floats, steps: Ints) -> tuple[Floats, Ints]:
     """Each text's maximum in each column, and the first row that has it."""
-    peaks, winners = aligned(steps[1], values.shape[1]), _zeros(steps[1], values.shape[1])
+    peaks, winners = aligned(steps[1], values.shape[1]), zeros(steps[1], values.shape[1])
     peaks.fill(-np.inf)
     for step in range(len(steps) - 1):
         for text in range(steps[step + 1] - steps[step]):

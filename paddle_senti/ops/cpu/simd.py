@@ -153,6 +153,18 @@ def full(_: Any, number: Any) -> Any:
 
 
 @intrinsic
+def total(_: Any, strip: Any) -> Any:
+    """The sum of the lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{WIDTH}f32")
+        return builder.call(function, [ir.FloatType()(0), args[0]], fastmath=("reassoc",))
+
+    return types.float32(strip), emit
+
+
+@intrinsic
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane, `then if left > right else otherwise`. Any of the four may be a number."""
 

@@ -1,0 +1,21 @@
+# Fine-tuned BERT for aspect extraction on SemEval-2016 restaurants. It needs the paddlenlp extra.
+data:
+  corpus: rest16
+  dev_examples: 150
+
+features:
+  encoder: google-bert/bert-base-uncased
+
+model:
+  name: pretrained_tagger
+
+training:
+  epochs: 4
+  keep: last
+  batch_size: 32
+  optimizer: adam
+  learning_rate: 0.00007
+  warmup: 0.1
+  decay: linear
+  max_imbalance: null
+  checkpoint_seconds: 600   # a checkpoint is 1.7 GB

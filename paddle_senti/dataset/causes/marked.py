@@ -1,0 +1,121 @@
+"""The editions that mark emotions and causes inside the text, and the one that lists clauses."""
+
+import csv
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from paddle_senti.dataset.examples import CauseExample, Emotion
+from paddle_senti.errors import UserError
+from paddle_senti.text.sentences import Span
+
+SPAN_MARK = re.compile(r"\[(/?)(f|-?\d{1,3}(?:\*\d{1,3})?[vn])\]", re.IGNORECASE)
+STIMULUS = re.compile(r"\s*<(\w+)>(.*)<[\\/]\1>\s*", re.DOTALL)
+_CAUSE_TAG = re.compile(r"<([\\/]?)(cause)>", re.IGNORECASE)
+_HAPPY = ("0", "happy", "happiness")
+
+
+class Clause(NamedTuple):
+    text: str
+    emotion: str
+    """The emotion's word if it is in this clause, or else empty."""
+    causes: Sequence[str]
+
+
+def rows_of(path: Path, lines: Sequence[str], shape: str) -> Iterator[tuple[str, list[str]]]:
+    """(place, cells) of the rows that start with a number, which leaves out titles, headers and blanks."""
+    separator = next((found[1] for line in lines if (found := re.match(r'\s*"?\d+"?\s*?([,;\t|])', line))), ",")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            place = f"{path}, line {reader.line_num}"
+            if cells and cells[0].strip().isdecimal():
+                if len(cells) < shape.count(",") + 1:
+                    raise UserError(f"{place}: expected {shape}.")
+                *fields, text = [*cells[: shape.count(",")], separator.join(cells[shape.count(",") :])]
+                yield place, [*(field.strip() for field in fields), text.rstrip(separator).strip()]
+    except csv.Error as error:
+        raise UserError(f"{path}, line {reader.line_num}: {error}.") from None
+
+
+def read_spans(path: Path, lines: Sequence[str]) -> Iterator[CauseExample]:
+    """`id,emotion code,text`, with the emotion in `[f]..[/f]` and each cause in marks like `[-1*1v]..[/-1*1v]`."""
+    for place, (_, code, marked) in rows_of(path, lines, "id,emotion code,text"):
+        text, spans = _unmarked(marked, SPAN_MARK, place)
+        emotions = spans.pop("f", [])
+        if len(emotions) != 1 or not spans:
+            raise UserError(f"{place}: expected one emotion in [f]..[/f], and a cause in marks like [1v]..[/1v].")
+        causes = tuple(sorted(span for each in spans.values() for span in each))
+        yield CauseExample(text, Emotion(*emotions[0], causes, code in _HAPPY))
+
+
+def read_clauses(path: Path, lines: Sequence[str], notes: Counter[str]) -> Iterator[CauseExample]:
+    """`document,clause,keyword,distance,yes|no,words`. A cause is a whole clause."""
+    rows = (cells for _, cells in rows_of(path, lines, "document,clause,keyword,distance,yes|no,words"))
+    for _, document in groupby(rows, lambda cells: cells[0]):
+        clauses = []
+        for _, _, keyword, distance, verdict, words in document:
+            text, emotion = (re.sub(r"(?<![!-~]) | (?![!-~])", "", cell) for cell in (words, keyword))
+            clauses.append(Clause(text, emotion * (distance == "0"), [text] * (verdict.lower() == "yes")))
+        yield from from_clauses(clauses, "", notes)
+
+
+def from_clauses(clauses: Iterable[Clause], category: str, notes: Counter[str]) -> Iterator[CauseExample]:
+    """Phrases are found by their text, as these editions' offsets count bytes, or are wrong."""
+    text, emotions, causes = "", [], []
+    for clause in clauses:
+        if text:
+            text += ("," if text.isascii() else "，") * (text[-1] not in ",.;:!?，。；：！？") + " " * text.isascii()
+        emotions += [_find(clause.text, clause.emotion, len(text))] if clause.emotion else []
+        causes += [_find(clause.text, cause, len(text)) for cause in clause.causes if cause]
+        text += clause.text
+    if emotions and causes:
+        yield CauseExample(text, Emotion(*emotions[0], tuple(causes), category.lower() in _HAPPY))
+    else:
+        notes["without an emotion and a cause"] += 1
+
+
+def read_stimuli(path: Path, lines: Sequence[str], notes: Counter[str]) -> Iterator[CauseExample]:
+    """Ghazi et al. name the emotion but not its word: that is taken to be the word most tied to it in the file."""
+    found, counts = [], Counter[tuple[str, str]]()
+    for number, line in enumerate(lines, 1):
+        if sentence := STIMULUS.fullmatch(line):
+            text, spans = _unmarked(sentence[2], _CAUSE_TAG, f"{path}, line {number}")
+            causes, category = tuple(spans.get("cause", ())), sentence[1].lower()
+            words = [w for w in re.finditer(r"[^\W\d]{3,}", text) if not any(a <= w.start() < b for a, b in causes)]
+            counts.update((word, key) for word in {w[0].lower() for w in words} for key in (category, ""))
+            found.append((text, category, causes, words))
+        elif line.strip():
+            raise UserError(rf"{path}, line {number}: expected a sentence in tags like <happy>..<\happy>.")
+    for text, category, causes, words in found:
+        ties = [counts[w[0].lower(), category] / (counts[w[0].lower(), ""] + 2) for w in words]
+        if causes and words:
+            yield CauseExample(text.rstrip(), Emotion(*words[ties.index(max(ties))].span(), causes, category in _HAPPY))
+        else:
+            notes["without an emotion and a cause"] += 1
+
+
+def _unmarked(marked: str, mark: re.Pattern[str], place: str) -> tuple[str, dict[str, list[Span]]]:
+    """The text without its marks, and the spans under each mark's name. Of two openings the later counts."""
+    opened, spans, removed = {}, defaultdict(list), 0
+    for found in mark.finditer(marked):
+        at, name = found.start() - removed, found[2].lower()
+        removed += len(found[0])
+        if not found[1]:
+            opened[name] = at
+        elif opened.get(name, at) < at:
+            spans[name].append((opened.pop(name), at))
+        else:
+            raise UserError(f"{place}: {found[0]} closes nothing.")
+    if opened:
+        raise UserError(f"{place}: the mark '{next(iter(opened))}' is never closed.")
+    return mark.sub("", marked), spans
+
+
+def _find(clause: str, phrase: str, shift: int) -> Span:
+    """The whole clause stands in for a phrase that it does not hold."""
+    at = clause.find(phrase)
+    return (shift, shift + len(clause)) if at < 0 else (shift + at, shift + at + len(phrase))

@@ -1,0 +1,54 @@
+"""What the constituency parser reads, and the labels that it chooses from."""
+
+import json
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from paddle_senti.dataset.examples import Corpus
+from paddle_senti.features.base import Input
+from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
+from paddle_senti.text.brackets import Bracketing
+
+ENDINGS = 2000
+_FILE = "phrases.json"
+_MOST_CHAINS = 63
+
+
+class PhraseFeaturizer(VectorFeaturizer):
+    def __init__(self, vectors: VectorFeaturizer, tags: Sequence[str], chains: Sequence[Sequence[str]]) -> None:
+        """`chains` are the labels that one span can have, outermost first. The first is empty: no phrase."""
+        super().__init__(vectors, vectors.sources)
+        self.tags, self.chains = list(tags), list(map(tuple, chains))
+        meaning = f"for each distinct word, the CRC-32 of its last three letters modulo {ENDINGS}"
+        self.inputs = {**self.inputs, "endings": Input("int64", ("distinct",), meaning)}
+
+    def encode(self, texts: Sequence[str], *, presplit: bool = False) -> TokenFeatures:
+        features = super().encode(texts, presplit=presplit)
+        endings = np.array([zlib.crc32(word[-3:].encode()) % ENDINGS for word in features.spellings], np.int64)
+        return replace(features, by_word={**features.by_word, "endings": endings})
+
+    def files(self) -> dict[str, bytes]:
+        return {**super().files(), _FILE: json.dumps({"tags": self.tags, "chains": self.chains}).encode()}
+
+
+class PhraseSettings(VectorSettings):
+    def fit(self, texts: Sequence[str], corpus: Corpus) -> PhraseFeaturizer:
+        tags = sorted({node.label for tree in corpus.train for node in tree.nodes if node.is_tag})
+        counts = Counter(chain for tree in corpus.train for chain in chains_of(tree).values())
+        chains = [chain for chain, _ in counts.most_common(_MOST_CHAINS)] or [("X",)]
+        return PhraseFeaturizer(super().fit(texts, corpus), tags, [(), *chains])
+
+    def restore(self, files: Mapping[str, bytes]) -> PhraseFeaturizer:
+        return PhraseFeaturizer(super().restore(files), **json.loads(files[_FILE]))
+
+
+def chains_of(tree: Bracketing) -> dict[tuple[int, int], tuple[str, ...]]:
+    chains = defaultdict[tuple[int, int], tuple[str, ...]](tuple)
+    for start, end, label, is_tag in tree.nodes:
+        if not is_tag:
+            chains[start, end] += (label,)
+    return chains

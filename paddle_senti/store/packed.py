@@ -1,0 +1,57 @@
+"""A model in one small zip file, as the ready models are kept. Large arrays are rounded, then deflated."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from paddle_senti.arrays import Array
+from paddle_senti.errors import UserError
+
+MAX_UNPACKED_BYTES = 2 << 30
+_SMALLEST_ROUNDED = 20_000
+_LEVELS_PER_DEVIATION = 6  # the error is 5% of a column's root mean square, and a number deflates to under 5 bits
+_STEPS = ".steps"
+
+
+def pack(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, stored in files.items():
+            if name.endswith(".safetensors"):
+                arrays = safetensors.numpy.load(stored).items()
+                stored = safetensors.numpy.save({k: v for entry in arrays for k, v in _rounded(*entry).items()})
+            archive.writestr(zipfile.ZipInfo(name), stored, zipfile.ZIP_DEFLATED)  # undated, so that it repeats
+    return content.getvalue()
+
+
+def unpack(path: Path) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise UserError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB, which is the limit.")
+            files = {name: archive.read(name) for name in archive.namelist()}
+        return {name: _restored(stored) if name.endswith(".safetensors") else stored for name, stored in files.items()}
+    except (zipfile.BadZipFile, zlib.error, safetensors.SafetensorError, RuntimeError, ValueError, EOFError) as error:
+        raise UserError(f"{path} is damaged ({error}). Copy it again.") from None
+
+
+def _rounded(name: str, array: Array) -> dict[str, Array]:
+    if array.dtype.kind != "f" or array.size < _SMALLEST_ROUNDED:
+        return {name: array}
+    columns = array.reshape(-1, array.shape[-1]).astype(np.float32)
+    steps = np.maximum(np.sqrt((columns**2).mean(axis=0)) / _LEVELS_PER_DEVIATION, np.abs(columns).max(axis=0) / 127)
+    steps = steps.clip(1e-4 if array.dtype == np.float16 else 1e-12).astype(array.dtype)
+    return {name: np.round(array / steps).clip(-127, 127).astype(np.int8), name + _STEPS: steps}
+
+
+def _restored(stored: bytes) -> bytes:
+    arrays = safetensors.numpy.load(stored)
+    for name in [name for name in arrays if name + _STEPS in arrays]:
+        steps = arrays.pop(name + _STEPS)
+        arrays[name] = (arrays[name] * steps.astype(np.float32)).astype(steps.dtype, copy=False)
+    return safetensors.numpy.save(arrays)
