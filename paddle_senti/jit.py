@@ -1,6 +1,7 @@
 """How Numba compiles this package's kernels."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,7 +11,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and run without the GIL."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written to
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

@@ -1,4 +1,4 @@
-"""The base of every config section. Each part of the package declares its own beside its code."""
+"""The base of every config section and stored JSON file. Each part of the package declares its own."""
 
 from pydantic import BaseModel, ConfigDict
 

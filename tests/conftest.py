@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 from samples import aspect_rows, bracket_text, cause_rows, conllu_text, reviews, vectors_text, write_csv, write_encoder
 
 import paddle_senti
@@ -120,3 +122,16 @@ def python():
         return subprocess.run(command, capture_output=True, env=os.environ | environment, encoding="utf-8", timeout=300)
 
     return invoke
+
+
+@pytest.fixture
+def page():
+    """A page of headless Chromium. `requested` lists every address that it asks for."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
+        tab = browser.new_page()
+        tab.set_default_timeout(120_000)
+        tab.requested = []
+        tab.on("request", lambda request: tab.requested.append(request.url))
+        yield tab

@@ -11,6 +11,8 @@ import safetensors.numpy
 
 ROOT = Path(__file__).parents[1]
 
+MARKUP = """<img src=x onerror="document.title='x'"></p>{{7*7}}"""
+
 _SUBJECTS = ["the acting", "the plot", "this phone", "the battery", "our room", "the ending", "the soup", "delivery"]
 _PRAISE = ["wonderful", "good", "superb", "lovely", "great"]
 _BLAME = ["dreadful", "bad", "awful", "dull", "poor"]

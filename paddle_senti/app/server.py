@@ -3,6 +3,7 @@
 import gc
 import ipaddress
 import secrets
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -101,6 +102,7 @@ def serve(app: FastAPI, host: str, port: int) -> None:
     gc.freeze()  # a full collection of all that Paddle has loaded would hold up every request
     say(f"Serving on http://{shown}:{port}")
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again once it has stopped
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -17,7 +17,7 @@ MAX_GROUPS = 100_000
 _QUOTES = 3
 _BEST_QUOTE_LENGTH = 70
 _DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*\d{1,2}(?!\d)")
-_PLURALS = ((r"(?<=..)ie?s?$|(?<=..)y$", "i"), (r"(?<=ss|sh|ch|.x|.o|us)es?$", ""), (r"(?<=..[^su])s$", ""))
+_PLURALS = ((r"(?<=..[^s])s$", ""), (r"(?<=..)(ie|y)$", "i"), (r"(?<=ss|sh|ch|.x|.o)e$", ""))
 
 
 class Quote(NamedTuple):

@@ -52,7 +52,8 @@ def paddlenlp(module: str = "transformers") -> Any:
             return importlib.import_module(f"paddlenlp.{module}")
     except ImportError as error:
         raise UserError(
-            f"Pretrained encoders need PaddleNLP ({error}). Run `pip install 'paddle-senti[paddlenlp]'`."
+            f"Pretrained encoders need PaddleNLP ({error}). Run `pip install 'paddle-senti[paddlenlp]'`, "
+            "on Linux with Python 3.10 to 3.12."
         ) from None
 
 

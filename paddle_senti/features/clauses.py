@@ -8,7 +8,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.dataset.examples import Corpus
@@ -97,7 +97,7 @@ class ClauseFeaturizer(VectorFeaturizer):
 class ClauseSettings(VectorSettings):
     tokenizer: Literal["standard", "jieba"] = "jieba"
     """`jieba` joins Chinese characters into words; `standard` takes them one at a time."""
-    reach: PositiveInt = 12
+    reach: int = Field(12, ge=1, le=100)
     """A cause is looked for within so many clauses of its emotion. None in the corpus is farther than 12."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> ClauseFeaturizer:
@@ -105,4 +105,6 @@ class ClauseSettings(VectorSettings):
         return ClauseFeaturizer(super().fit(texts, corpus), self.reach, EmotionLexicon.of(marked))
 
     def restore(self, files: Mapping[str, bytes]) -> ClauseFeaturizer:
-        return ClauseFeaturizer(super().restore(files), self.reach, EmotionLexicon(json.loads(files[_FILE])))
+        return ClauseFeaturizer(
+            super().restore(files), self.reach, EmotionLexicon(TypeAdapter(dict[str, bool]).validate_json(files[_FILE]))
+        )

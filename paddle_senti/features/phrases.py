@@ -11,11 +11,17 @@ import numpy as np
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Input
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
+from paddle_senti.settings import Settings
 from paddle_senti.text.brackets import Bracketing
 
 ENDINGS = 2000
 _FILE = "phrases.json"
 _MOST_CHAINS = 63
+
+
+class _Stored(Settings):
+    tags: list[str]
+    chains: list[list[str]]
 
 
 class PhraseFeaturizer(VectorFeaturizer):
@@ -43,7 +49,7 @@ class PhraseSettings(VectorSettings):
         return PhraseFeaturizer(super().fit(texts, corpus), tags, [(), *chains])
 
     def restore(self, files: Mapping[str, bytes]) -> PhraseFeaturizer:
-        return PhraseFeaturizer(super().restore(files), **json.loads(files[_FILE]))
+        return PhraseFeaturizer(super().restore(files), **dict(_Stored.model_validate_json(files[_FILE])))
 
 
 def chains_of(tree: Bracketing) -> dict[tuple[int, int], tuple[str, ...]]:

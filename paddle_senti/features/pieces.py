@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.dataset.examples import Corpus
@@ -108,4 +108,4 @@ class PieceSettings(FeatureSettings):
         return PieceFeaturizer(self, checkpoints.locate(self.encoder)[0])
 
     def restore(self, files: Mapping[str, bytes]) -> PieceFeaturizer:
-        return PieceFeaturizer(self, checkpoints.Blueprint(**json.loads(files[_FILE])))
+        return PieceFeaturizer(self, TypeAdapter(checkpoints.Blueprint).validate_json(files[_FILE]))

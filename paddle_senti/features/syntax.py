@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import PositiveInt, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.dataset.examples import Corpus, Kind
@@ -143,7 +143,7 @@ class SentenceSettings(VectorSettings):
         return SyntaxFeaturizer(vectors, self, list(labels))
 
     def restore(self, files: Mapping[str, bytes]) -> SyntaxFeaturizer:
-        return SyntaxFeaturizer(super().restore(files), self, json.loads(files[_FILE]))
+        return SyntaxFeaturizer(super().restore(files), self, TypeAdapter(list[str]).validate_json(files[_FILE]))
 
 
 class TreeSettings(SentenceSettings):

@@ -12,11 +12,18 @@ from paddle_senti.dataset.examples import Corpus
 from paddle_senti.dataset.tables.decoding import read_text
 from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings, Input
+from paddle_senti.settings import Settings
 from paddle_senti.text.index import MAX_KEYS
-from paddle_senti.text.tokenizer import Tokenizer, Tokens
+from paddle_senti.text.tokenizer import Style, Tokenizer, Tokens
 from paddle_senti.text.vocabulary import Vocabulary
 
 _FILE = "vocabulary.json"
+
+
+class _Stored(Settings):
+    tokenizer: Style
+    user_dictionary: str
+    words: list[str] = Field(min_length=1)
 
 
 class WordFeaturizer:
@@ -73,6 +80,5 @@ class WordSettings(FeatureSettings):
         return Tokenizer(self.tokenizer, read_text(self.user_dictionary) if self.user_dictionary else "")
 
     def restore(self, files: Mapping[str, bytes]) -> WordFeaturizer:
-        content = json.loads(files[_FILE])
-        tokenizer = Tokenizer(content["tokenizer"], content["user_dictionary"])
-        return WordFeaturizer(tokenizer, Vocabulary(content["words"]))
+        stored = _Stored(**json.loads(files[_FILE]))
+        return WordFeaturizer(Tokenizer(stored.tokenizer, stored.user_dictionary), Vocabulary(stored.words))

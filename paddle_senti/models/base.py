@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
+from pydantic import field_validator
 
 from paddle_senti import runtime
 from paddle_senti.arrays import Floats, Ints
@@ -18,6 +19,7 @@ from paddle_senti.ops.sequence import LOWEST, look_up
 from paddle_senti.settings import Settings
 
 TAGS = "OBI"
+MAX_SIZE = 8192
 
 
 class Network(nn.Layer):
@@ -132,6 +134,13 @@ class NetworkSettings(Settings):
     features: ClassVar[type[FeatureSettings]] = WordSettings
     """The settings of the featurizer that makes this network's inputs."""
     task: ClassVar[str] = "classification"
+
+    @field_validator("*")
+    @classmethod
+    def _is_buildable(cls, value: Any) -> Any:
+        if any(isinstance(size, int) and size > MAX_SIZE for size in (value if isinstance(value, list) else [value])):
+            raise ValueError(f"the limit for a size or a count is {MAX_SIZE:,}")
+        return value
 
     def build(self, featurizer: Any, classes: int) -> Network:
         raise NotImplementedError

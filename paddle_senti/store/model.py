@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import safetensors.numpy
 from paddle import nn
+from pydantic import TypeAdapter
 
 from paddle_senti.arrays import Array
 from paddle_senti.config import Config, parse_config
@@ -70,21 +72,18 @@ class Model:
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], origin: str) -> "Model":
-        try:
+        with _reading(origin):
             manifest = json.loads(files[MANIFEST])
             if (version := manifest["format_version"]) != FORMAT_VERSION:
-                raise UserError(
-                    f"{origin} has format version {version}; this release reads {FORMAT_VERSION}. Upgrade it."
-                )
-            config = parse_config(manifest["config"])
+                raise UserError(f"it has format version {version}; this release reads {FORMAT_VERSION}. Upgrade it.")
+            config, labels = (
+                parse_config(manifest["config"]),
+                TypeAdapter(list[str]).validate_python(manifest["labels"]),
+            )
             nested = {name.removeprefix(_PARSER): files[name] for name in files if name.startswith(_PARSER)}
-            parser = cls.from_files(nested, f"{origin}/{_PARSER}") if getattr(config.features, "parser", None) else None
-            model = cls(config, manifest["labels"], config.features.restore(files), manifest["data_digest"], parser)
+            parser = cls.from_files(nested, _PARSER) if getattr(config.features, "parser", None) else None
+            model = cls(config, labels, config.features.restore(files), manifest["data_digest"], parser)
             weights = safetensors.numpy.load(files[WEIGHTS])
-        except KeyError as error:
-            raise UserError(f"{origin} is incomplete: {error} is missing. Copy the whole model folder again.") from None
-        except (ValueError, TypeError, safetensors.SafetensorError) as error:
-            raise UserError(f"{origin} has a damaged file ({error}). Copy the whole model folder again.") from None
         set_weights(model.network, weights, origin)
         return model
 
@@ -97,6 +96,19 @@ class Model:
             file for file in (*home.iterdir(), *home.glob(_PARSER + "*")) if file.suffix in (".json", ".safetensors")
         )
         return cls.from_files({file.relative_to(home).as_posix(): file.read_bytes() for file in stored}, str(home))
+
+
+@contextmanager
+def _reading(origin: str) -> Iterator[None]:
+    again = "Copy the whole model folder again."
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{origin}: {error}") from None
+    except KeyError as error:
+        raise UserError(f"{origin} is incomplete: {error} is missing. {again}") from None
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError, safetensors.SafetensorError) as error:
+        raise UserError(f"{origin} has a damaged file ({' '.join(str(error).split())[:200]}). {again}") from None
 
 
 def find_model(source: str | Path) -> Path:

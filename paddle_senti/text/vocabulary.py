@@ -54,5 +54,5 @@ class Vocabulary:
     @cached_property
     def is_word(self) -> Array:
         """For each id, whether it is a known word or emoji rather than punctuation or `<unk>`."""
-        worded = [len(word) > 1 or unicodedata.category(word)[0] != "P" for word in self.words[:-1]]
+        worded = [len(word) != 1 or unicodedata.category(word)[0] != "P" for word in self.words[:-1]]
         return np.array([*worded, False])

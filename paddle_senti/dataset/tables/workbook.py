@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,8 @@ from paddle_senti.dataset.tables.table import Row, Table, TableSettings
 from paddle_senti.errors import UserError, suggest
 
 MAX_UNPACKED_BYTES = 2 << 30
+MAX_CELLS = 200_000_000  # a sheet is held as a full rectangle
+_SHEET, _CORNER = re.compile(r"xl/worksheets/[^/]+\.xml"), re.compile(r'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 
 
 def read(path: Path, settings: TableSettings) -> Table:
@@ -45,6 +48,15 @@ def _check_size(path: Path) -> None:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise UserError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV.")
+            for name in filter(_SHEET.fullmatch, archive.namelist()):
+                with archive.open(name) as stream:
+                    corner = _CORNER.search(stream.read(4096).decode(errors="replace"))
+                width = sum((ord(letter) - 64) * 26**at for at, letter in enumerate(corner[1][::-1])) if corner else 0
+                if corner and width * int(corner[2]) > MAX_CELLS:
+                    raise UserError(
+                        f"{path} has a sheet that reaches to {corner[1]}{corner[2]}; the limit is {MAX_CELLS:,} cells, "
+                        "empty ones included. Delete the stray cells, or save it as CSV."
+                    )
 
 
 def _rows(sheet: calamine.CalamineSheet) -> Iterator[Row]:

@@ -1,0 +1,130 @@
+"""The models in the package, on the cases that users report against such tools."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from samples import aspect_rows, json_lines, reviews
+
+import paddle_senti
+from paddle_senti import UserError
+from paddle_senti.config import CONFIGS, load_config
+from paddle_senti.ready import READY
+
+
+def aspects_of(text):
+    (record,) = paddle_senti.analyze(text)
+    assert all(text[aspect["start"] : aspect["end"]] == aspect["text"] for aspect in record["aspects"])
+    return [(aspect["text"], aspect["label"]) for aspect in record["aspects"]]
+
+
+def test_they_fit_their_budget_and_are_listed(cli):
+    assert sum(ready.file.stat().st_size for ready in READY.values()) <= 45_000_000
+    assert READY["parser-en"].file.stat().st_size < 10_000_000
+    listed = {line.split()[0]: line for line in cli("models").stdout.splitlines()}
+    assert list(listed) == list(READY)
+    assert "research only" in listed["polarity-zh"]
+
+
+@pytest.mark.parametrize("name", READY)
+def test_each_has_a_card_and_the_config_that_made_it(name, cli):
+    stored = json.loads(zipfile.Path(READY[name].file, "config.json").read_bytes())["config"]
+    config = load_config(f"ready_{name.replace('-', '_')}").model_dump(mode="json")
+    assert all(stored[section] == config[section] for section in ("data", "lessons", "features", "model"))
+    assert all(word in cli("models", name).stdout for word in ("## Data", "## Terms", "## Scores", "## Limits"))
+
+
+def test_labels_and_unknown_words():
+    records = paddle_senti.analyze(["Wonderful acting!", "Dreadful plot.", "zzqx", "差", None])
+    assert [record["language"] for record in records] == ["en", "en", "en", "zh", None]
+    assert [records[row]["label"] for row in (0, 1, 3, 4)] == ["positive", "negative", "negative", None]
+    assert (records[2]["known_words"], records[0]["emotions"], records[3]["emotions"]) == (0, None, [])
+
+
+@pytest.mark.parametrize("texts", [("满意", "不满意"), ("满意", "不太满意"), ("good", "not good")])
+def test_negation_turns_the_label(texts):
+    assert [record["label"] for record in paddle_senti.analyze(texts)] == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("great food but the service was dreadful", [("food", "positive"), ("service", "negative")]),
+        ("屏幕漂亮，电池太差", [("屏幕", "positive"), ("电池", "negative")]),
+        ("We came on a Monday. " * 100 + "The waiter was rude.", [("waiter", "negative")]),
+    ],
+)
+def test_aspects(text, expected):
+    assert aspects_of(text) == expected
+
+
+def test_two_mentions_of_one_thing_and_offsets_after_emoji():
+    assert [(term[-2:], label) for term, label in aspects_of("旧电池耐用，新电池很差")] == [
+        ("电池", "positive"),
+        ("电池", "negative"),
+    ]
+    ((term, label),) = aspects_of("👍🏻  ＵＳＢ接口太松")
+    assert (term.removeprefix("ＵＳＢ"), label) == ("接口", "negative")
+
+
+def test_an_emotion_and_its_cause():
+    (emotion,) = paddle_senti.analyze("我的手机昨天丢了，我现在很难过。")[0]["emotions"]
+    assert (emotion["text"], emotion["cause"]["text"]) == ("难过", "我的手机昨天丢了")
+
+
+def test_a_comma_changes_the_tree(cli):
+    bare, marked = json_lines(cli("parse", "No investments will be made", "No, investments will be made").stdout)
+    assert "(NP (DT No) (NNS investments))" in bare["tree"]
+    assert "(NP (NNS investments))" in marked["tree"]
+
+
+def test_a_ready_model_exports_and_can_be_trained_further(cli, reviews_file):
+    assert Path(cli("export", "-m", "sentiment-zh").stdout.strip(), "inference/signature.json").exists()
+    on_each = [paddle_senti.load("sentiment-zh", engine).predict("不太满意")[0] for engine in ("dynamic", "inference")]
+    assert on_each[0]["probabilities"] == pytest.approx(on_each[1]["probabilities"], abs=1e-5)
+    run = paddle_senti.train(data=reviews_file, overrides=["init_from=sentiment-zh", "training.epochs=1"])
+    assert paddle_senti.load(run).predict("物流太慢了")[0]["label"] == "negative"
+
+
+def test_packing_keeps_the_answers_and_damage_is_named(train_small, cli):
+    run, texts = train_small("ngram_cnn", "model.emb_dim=400"), [text for text, _ in reviews(40, seed=3)]
+    cli("export", "-m", run, "--output", "small.zip")
+    exact, rounded = (
+        [r["probabilities"]["positive"] for r in paddle_senti.load(m).predict(texts)] for m in (run, "small.zip")
+    )
+    np.testing.assert_allclose(exact, rounded, atol=0.02)
+    assert Path("small.zip").stat().st_size < (run / "model/weights.safetensors").stat().st_size / 2
+    Path("small.zip").write_bytes(Path("small.zip").read_bytes()[:-99])
+    with pytest.raises(UserError, match="damaged"):
+        paddle_senti.load("small.zip")
+
+
+@pytest.mark.parametrize(
+    ("student", "teacher"), [("ngram_cnn",) * 2, ("lstm_tagger",) * 2, ("position_attention", "ngram_cnn")]
+)
+def test_lessons_add_model_labelled_examples_but_no_held_out_text(train_small, capsys, student, teacher):
+    own = [row[0] for row in (reviews(600) if student == "ngram_cnn" else aspect_rows(500))]
+    Path("unlabelled.txt").write_text("\n".join(own), "utf-8")
+    lesson = {"teacher": str(train_small(teacher)), "texts": [str(Path("unlabelled.txt").resolve())]}
+    lesson |= {"extractor": str(train_small("lstm_tagger"))} if student != teacher else {}
+    run = train_small(student, f"lessons={json.dumps([lesson])}")
+    kept, drawn = map(int, capsys.readouterr().err.split(" labelled ")[1].split()[:3:2])
+    assert 0.6 * drawn < kept < 0.85 * drawn  # a fifth of them are development or test texts
+    assert paddle_senti.evaluate(run)[paddle_senti.load(run).model.task.headline] > 0.9
+
+
+def test_every_config_loads_and_names_helpers_that_exist():
+    names = {path.stem for path in CONFIGS.glob("*.yaml")}
+    for config in map(load_config, names):
+        helpers = [
+            config.init_from,
+            *(name for lesson in config.lessons for name in (lesson.teacher, lesson.extractor)),
+        ]
+        assert {str(helper) for helper in helpers if helper} <= {*names, *READY}
+
+
+def test_accuracy_on_the_real_test_sets(shared):
+    for model, corpus, floor in (("en", "imdb", 0.91), ("en", "sst2", 0.83), ("zh", "online_shopping", 0.92)):
+        assert paddle_senti.evaluate(f"sentiment-{model}", overrides={"data.corpus": corpus})["accuracy"] >= floor

@@ -1,0 +1,137 @@
+import asyncio
+import http.client
+import json
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import pytest
+from samples import MARKUP, reviews
+
+import paddle_senti
+from paddle_senti import UserError
+from paddle_senti.app import batching
+from paddle_senti.app.server import MAX_BODY_BYTES
+
+
+@contextmanager
+def serving(*arguments):
+    command = [sys.executable, "-m", "paddle_senti", "serve", "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(line for line in process.stderr if line.startswith("Serving on http://127.0.0.1:"))
+            yield process, int(address.rpartition(":")[2])
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def port():
+    with serving() as (_, number):
+        yield number
+
+
+def ask(port, path, body=None, **headers):
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+        content = json.dumps(body) if isinstance(body, dict) else body
+        connection.request("GET" if body is None else "POST", path, content, headers)
+        response = connection.getresponse()
+        content = response.read()
+        return response.status, json.loads(content) if content.startswith(b"{") else content
+
+
+def test_it_answers_as_python_does(port):
+    texts = ["great food but the service was dreadful", "", "屏幕漂亮，电池太差"]
+    assert ask(port, "/analyze", {"texts": texts}) == (200, {"results": paddle_senti.analyze(texts)})
+    results = ask(port, "/predict", {"texts": ["Wonderful!", "太差"]})[1]["results"]
+    assert [result["label"] for result in results] == ["positive", "negative"]
+    assert ask(port, "/predict", {"texts": []}) == (200, {"results": []})
+    assert ask(port, "/health") == (200, {"status": "ok"})
+    body = ask(port, "/openapi.json")[1]["paths"]["/predict"]["post"]["requestBody"]
+    assert body["content"]["application/json"]["schema"]["required"] == ["texts"]
+
+
+def test_concurrent_requests_get_their_own_answers(port):
+    texts = [text for text, _ in reviews(200)]
+    with ThreadPoolExecutor(16) as pool:
+        answers = [
+            answer["results"][0] for _, answer in pool.map(lambda text: ask(port, "/predict", {"texts": [text]}), texts)
+        ]
+    for answer, expected in zip(answers, paddle_senti.analyze(texts), strict=True):
+        assert answer["text"] == expected["text"]
+        assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ("not json", 422, "Send JSON like"),
+        ("[" * 100_000, 422, "Send JSON like"),
+        ({"texts": "one"}, 422, "texts:"),
+        ({"texts": ["a"], "aspects": ["a"]}, 422, "served with -m"),
+        ({"texts": ["a"] * 1001}, 413, "limit is 1,000"),
+        ({"texts": ["a" * 1_000_001]}, 422, "limit is 1,000,000"),
+        ({"texts": ["a" * 100_001], "explain": True}, 413, "with `explain`"),
+    ],
+    ids=range(7),
+)
+def test_refusals(port, body, status, message):
+    code, answer = ask(port, "/predict", body)
+    assert code == status
+    assert message in answer["detail"]
+
+
+def test_a_large_body_and_a_foreign_host_are_refused(port):
+    assert ask(port, "/predict", "", **{"Content-Length": str(MAX_BODY_BYTES + 1)})[0] == 413
+    assert ask(port, "/predict", iter([b" " * MAX_BODY_BYTES, b" "]))[0] == 413
+    assert ask(port, "/health", Host="reviews.example")[0] == 400
+
+
+def test_batches_form_the_queue_is_bounded_and_mistakes_stay_apart(monkeypatch):
+    monkeypatch.setattr(batching, "MAX_WAITING_TEXTS", 3)
+    calls = []
+
+    def run(texts, options):
+        calls.append(texts)
+        if "bad" in texts:
+            raise UserError("bad")
+        return [text.upper() for text in texts]
+
+    async def crowd():
+        batcher = batching.Batcher(run)
+        first = await asyncio.gather(
+            *(batcher.submit([text], None) for text in ("a", "bad", "c", "d")), return_exceptions=True
+        )
+        return [*first, await batcher.submit(["e", "f", "g"], None)]
+
+    with ThreadPoolExecutor(1) as pool:  # the browser's driver may hold this thread's event loop
+        a, bad, c, d, later = pool.submit(asyncio.run, crowd()).result()
+    assert (a, type(bad), c, type(d), later) == (["A"], UserError, ["C"], batching.QueueFullError, ["E", "F", "G"])
+    assert calls[0] == ["a", "bad", "c"]
+
+
+def test_an_own_model_on_paddle_inference_and_a_clean_stop(run):
+    with serving("-m", run, "--engine", "inference") as (process, number):
+        with closing(http.client.HTTPConnection("127.0.0.1", number, timeout=120)) as connection:
+            connection.request("POST", "/predict", json.dumps({"texts": ["the plot was dull " * 200] * 1000}))
+            assert ask(number, "/health")[0] == 200
+            process.send_signal(signal.SIGTERM)
+            results = json.load(connection.getresponse())["results"]
+        assert {result["label"] for result in results} == {"negative"}
+        assert process.wait(60) == 0
+        assert "Traceback" not in process.stderr.read()
+
+
+def test_the_front_page_in_a_browser(port, page):
+    text = f"👍🏻 Great food, but the service was dreadful. {MARKUP}"
+    page.goto(f"http://127.0.0.1:{port}/")
+    page.fill("#review", text)
+    page.wait_for_selector("#marked u")
+    assert page.locator("#marked").text_content() == text
+    underlined = [(u.inner_text(), u.get_attribute("data-label")) for u in page.locator("#marked u").all()]
+    assert underlined[:2] == [("food", "positive"), ("service", "negative")]
+    assert page.locator("#marked mark").count() > 0
+    assert (page.locator("img").count(), page.title()) == (0, "paddle_senti")
+    assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in page.requested)
