@@ -3,24 +3,25 @@
 data:
   corpus: chinese_absa_joined
 
-lessons:
-  - {teacher: chinese_bert_extract, texts: [online_shopping], count: 14000, longest: 35}
+lessons:   # every clause of the corpus has an aspect, so its models find one in any clause; nouns_only unlearns that
+  - {teacher: chinese_bert_extract, texts: [online_shopping], count: 14000, longest: 35, nouns_only: true}
 
 features:
+  tokenizer: jieba
   general_vectors: zh
   domain_corpus: [online_shopping]
-  domain_epochs: 5
-  keep_vectors: 8000
+  domain_epochs: 6
+  keep_vectors: 30000
   merge_to: 192
 
 model:
   name: lstm_tagger
   members: 1
-  dropout: 0.3
-  word_dropout: 0.15
+  dropout: 0.2
+  word_dropout: 0.05
 
 training:
-  epochs: 5
+  epochs: 6
   keep: last
   batch_size: 64
   optimizer: adam

@@ -7,10 +7,11 @@ lessons:
   - {teacher: sentiment-zh, extractor: aspects-zh, texts: [online_shopping], count: 20000, longest: 40, confidence: 0.8}
 
 features:
+  tokenizer: jieba
   general_vectors: zh
   domain_corpus: [online_shopping]
   domain_epochs: 5
-  keep_vectors: 8000
+  keep_vectors: 30000
   merge_to: 192
 
 model:
@@ -22,7 +23,7 @@ model:
   reach: 20
 
 training:
-  epochs: 3
+  epochs: 4
   keep: last
   batch_size: 64
   optimizer: adam

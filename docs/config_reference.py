@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pydantic_core import to_json
 
-from paddle_senti.config import Config, TrainingSettings
+from paddle_senti.config import Config, Lesson, TrainingSettings
 from paddle_senti.dataset.catalog import CORPORA, DataSettings
 from paddle_senti.models import NETWORKS
 from paddle_senti.settings import Settings
@@ -29,6 +29,7 @@ def section(title: str, kind: type[Settings], skip: Iterable[str] = ("name",)) -
 def page() -> Iterator[str]:
     yield INTRODUCTION
     yield from section("Top level", Config, skip=("data", "features", "model", "training"))
+    yield from section("An entry of `lessons`", Lesson)
     yield from section("`data`", DataSettings)
     yield from section("`training`", TrainingSettings)
     for features in dict.fromkeys(network.features for network in NETWORKS.values()):

@@ -72,6 +72,8 @@ class Lesson(Settings):
     """Characters; longer ones are passed over."""
     confidence: float = Field(0, ge=0, lt=1)
     """A label with a lower probability is dropped."""
+    nouns_only: bool = False
+    """For Chinese aspects: drop those that are neither noun phrases nor among the corpus's own terms."""
 
 
 class Config(RuntimeSettings):
@@ -90,7 +92,7 @@ class Config(RuntimeSettings):
 
 
 def load_config(source: str | Path | None, overrides: Overrides = None, data: str | Path | None = None) -> Config:
-    """`source` is a YAML file or the name of one in configs/. `data` is a file that replaces its corpus."""
+    """`source` is a YAML file or the name of one in configs/. `data` is a file that replaces its corpus and lessons."""
     path = find_config(source or DEFAULT)
     try:
         raw = yaml.safe_load(path.read_bytes())
@@ -98,6 +100,8 @@ def load_config(source: str | Path | None, overrides: Overrides = None, data: st
         raise UserError(f"{path} is not valid YAML in UTF-8: {error}") from None
     if not isinstance(raw, dict):
         raise UserError(f"{path} should hold keys and values, like {CONFIGS / 'imdb_cnn.yaml'}.")
+    if data and isinstance(raw.get("data"), dict) and raw["data"].get("corpus"):
+        raw.pop("lessons", None)  # their teachers learnt the corpus that is being replaced
     raw.setdefault("output_dir", Path("output", Path(data).resolve().stem if data and not source else path.stem))
     return parse_config(overridden(overridden(raw, overrides), {"data.file": data} if data else None))
 

@@ -71,6 +71,7 @@ def test_the_english_set_has_its_emotion_words_inferred():
     [
         ("a.csv", "1,0,[1v]a[/1v][f]b[/f]\n2,0,[1v]a[f]b[/f]", "a.csv, line 2: the mark '1v' is never closed"),
         ("a.csv", "1,0,a[f]b[/f]", "line 1: expected one emotion"),
+        ("a.csv", "1,1,a,0,yes,a b\nx,2,a,1,no,c", "line 2: expected a number"),
         ("a.xml", "<a><clause></a>", "not well-formed"),
         ("a.jsonl", '{"text": "abc", "emotion": "abc", "cause": "x"}', "row 1: 'x' is not in the text"),
         ("a.csv", "text,label\na,b", "needs the columns text, emotion and cause"),

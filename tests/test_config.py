@@ -39,3 +39,8 @@ def test_overrides_are_typed_by_the_schema():
 def test_mistakes_are_named(override, message):
     with pytest.raises(UserError, match=message):
         load_config("imdb_stacked_lstm", [override])
+
+
+def test_own_data_replaces_a_corpus_with_its_lessons():
+    assert load_config("rest14_polarity_best").lessons
+    assert load_config("rest14_polarity_best", data="mine.csv").lessons == []

@@ -53,7 +53,7 @@ class Distances(nn.Layer):
     """A learnt vector for each signed distance; those beyond `farthest` share its vector."""
 
     def __init__(self, farthest: int, size: int, deviation: float = 0.3) -> None:
-        super().__init__()
+        super().__init__("embedding")  # checkpoints hold the optimiser's state under this name
         self.farthest = farthest
         self.weight = self.create_parameter([2 * farthest + 1, size], nn.initializer.Normal(std=deviation))
 

@@ -47,6 +47,21 @@ def _glue(piece: str, user_dictionary: str) -> Array:
     return glued
 
 
+@lru_cache(100_000)
+def is_noun_phrase(term: str) -> bool:
+    """By jieba's parts of speech: nouns, verbs and Latin words alone, and not a verb at the end."""
+    tags = [word.flag for word in _tagger().cut(term)]
+    return all(tag.startswith(("n", "v", "eng")) for tag in tags) and tags[-1] != "v"
+
+
+@lru_cache(1)
+def _tagger() -> Any:
+    cutter = _jieba("")
+    from jieba import posseg
+
+    return posseg.POSTokenizer(cutter)
+
+
 @lru_cache(4)
 def _jieba(user_dictionary: str) -> Any:
     with warnings.catch_warnings():

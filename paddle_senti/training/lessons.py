@@ -15,6 +15,7 @@ from paddle_senti.errors import UserError
 from paddle_senti.features.domain_vectors import reviews_in
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.tasks.base import Record
+from paddle_senti.text.segmenter import is_noun_phrase
 from paddle_senti.text.sentences import clauses, sentences
 
 _LOT = 1000
@@ -33,6 +34,12 @@ def taught(lesson: Lesson, corpus: Corpus, kind: Kind, load: Callable[[str], Pre
     texts = _drawn(lesson)
     leaks = gives_away(texts, [example.text for example in (*corpus.dev, *corpus.test)])
     records = (record for record, leak in zip(_labelled(teacher, extractor, texts), leaks, strict=True) if not leak)
+    if lesson.nouns_only:
+        terms = {text[start:end] for text, aspects in corpus.train for start, end, _ in aspects}
+        records = (
+            {**record, "aspects": [a for a in record["aspects"] if a["text"] in terms or is_noun_phrase(a["text"])]}
+            for record in records
+        )
     examples = [example for record in records if (example := _example(record, kind, lesson.confidence))]
     console.say(f"{lesson.teacher} labelled {len(examples):,} of {len(texts):,} texts for training.")
     return examples

@@ -22,7 +22,6 @@ from paddle_senti.text.tokenizer import check_length
 
 _EMOTION = Role("emotion", ("emotions emotionword keyword 情绪词 情感词 关键词", "emotion 情绪"), "the name emotion")
 _CAUSE = Role("cause", ("cause causes reason 原因",), "the name cause")
-_CLAUSE_ROW = re.compile(r"\W*\d+\W+\d+\W.{1,40}\d\W+(yes|no)\b", re.IGNORECASE)
 
 
 def chinese() -> Corpus:
@@ -53,13 +52,13 @@ def _corpus(name: str, advice: str) -> Corpus:
 def _read(path: Path, settings: TableSettings, notes: Counter[str]) -> Iterator[CauseExample]:
     if path.is_file() and path.suffix.lower() not in WORKBOOKS:
         lines = list(read_lines(path, settings.encoding or encoding_of(path)))
-        head = [line.strip() for line in lines if line.strip()][:10] or [""]
-        if head[0].startswith("<"):
+        head = [line for line in lines if line.strip()][:10] or [""]
+        if head[0].lstrip().startswith("<"):
             is_xml = any(re.search(r"<(\w+:)?clause\b", line) for line in lines)
             return markup.read(path, "".join(lines), notes) if is_xml else marked.read_stimuli(path, lines, notes)
-        if any("[/f]" in line.lower() for line in head):
+        if any(map(marked.EMOTION_MARK.search, head)):
             return marked.read_spans(path, lines)
-        if any(map(_CLAUSE_ROW.match, head)):
+        if any(map(marked.CLAUSE_ROW.search, head)):
             return marked.read_clauses(path, lines, notes)
     return _from_table(open_table(path, settings, labelled=True), settings, notes)
 

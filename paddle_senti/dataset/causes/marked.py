@@ -12,8 +12,10 @@ from paddle_senti.dataset.examples import CauseExample, Emotion
 from paddle_senti.errors import UserError
 from paddle_senti.text.sentences import Span
 
-SPAN_MARK = re.compile(r"\[(/?)(f|-?\d{1,3}(?:\*\d{1,3})?[vn])\]", re.IGNORECASE)
-STIMULUS = re.compile(r"\s*<(\w+)>(.*)<[\\/]\1>\s*", re.DOTALL)
+EMOTION_MARK = re.compile(r"\[/f\]", re.IGNORECASE)
+CLAUSE_ROW = re.compile(r"\A\W{0,3}\d.{4,80}\d\W{1,4}(yes|no)\W", re.IGNORECASE)
+_SPAN_MARK = re.compile(r"\[(/?)(f|-?\d{1,3}(?:\*\d{1,3})?[vn])\]", re.IGNORECASE)
+_STIMULUS = re.compile(r"\s*<(\w+)>(.*)<[\\/]\1>\s*", re.DOTALL)
 _CAUSE_TAG = re.compile(r"<([\\/]?)(cause)>", re.IGNORECASE)
 _HAPPY = ("0", "happy", "happiness")
 
@@ -25,41 +27,47 @@ class Clause(NamedTuple):
     causes: Sequence[str]
 
 
-def rows_of(path: Path, lines: Sequence[str], shape: str) -> Iterator[tuple[str, list[str]]]:
-    """(place, cells) of the rows that start with a number, which leaves out titles, headers and blanks."""
-    separator = next((found[1] for line in lines if (found := re.match(r'\s*"?\d+"?\s*?([,;\t|])', line))), ",")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _rows(path: Path, lines: Sequence[str], mark: re.Pattern[str], shape: str) -> Iterator[tuple[str, list[str]]]:
+    """(place, cells) from the first line with the `mark` on, which leaves out titles and headers."""
+    first, fields = next(at for at, line in enumerate(lines) if mark.search(line)), shape.count(",")
+    separator = next(iter(re.findall(r"[,;\t|]", lines[first])), ",")
+    reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            place = f"{path}, line {reader.line_num}"
-            if cells and cells[0].strip().isdecimal():
-                if len(cells) < shape.count(",") + 1:
-                    raise UserError(f"{place}: expected {shape}.")
-                *fields, text = [*cells[: shape.count(",")], separator.join(cells[shape.count(",") :])]
-                yield place, [*(field.strip() for field in fields), text.rstrip(separator).strip()]
+        for cells in filter(lambda cells: "".join(cells).strip(), reader):
+            place = f"{path}, line {first + reader.line_num}"
+            if len(cells) <= fields:
+                raise UserError(f"{place}: expected {shape}.")
+            yield place, [*map(str.strip, cells[:fields]), separator.join(cells[fields:]).rstrip(separator).strip()]
     except csv.Error as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}.") from None
+        raise UserError(f"{path}, line {first + reader.line_num}: {error}.") from None
+
+
+def _number(cell: str, place: str) -> float:
+    try:
+        return float(cell.replace("\u2212", "-"))
+    except ValueError:
+        raise UserError(f"{place}: expected a number, not '{cell[:30]}'.") from None
 
 
 def read_spans(path: Path, lines: Sequence[str]) -> Iterator[CauseExample]:
     """`id,emotion code,text`, with the emotion in `[f]..[/f]` and each cause in marks like `[-1*1v]..[/-1*1v]`."""
-    for place, (_, code, marked) in rows_of(path, lines, "id,emotion code,text"):
-        text, spans = _unmarked(marked, SPAN_MARK, place)
+    for place, (_, code, marked) in _rows(path, lines, EMOTION_MARK, "id,emotion code,text"):
+        text, spans = _unmarked(marked, _SPAN_MARK, place)
         emotions = spans.pop("f", [])
         if len(emotions) != 1 or not spans:
             raise UserError(f"{place}: expected one emotion in [f]..[/f], and a cause in marks like [1v]..[/1v].")
         causes = tuple(sorted(span for each in spans.values() for span in each))
-        yield CauseExample(text, Emotion(*emotions[0], causes, code in _HAPPY))
+        yield CauseExample(text, Emotion(*emotions[0], causes, code.lower().removesuffix(".0") in _HAPPY))
 
 
 def read_clauses(path: Path, lines: Sequence[str], notes: Counter[str]) -> Iterator[CauseExample]:
     """`document,clause,keyword,distance,yes|no,words`. A cause is a whole clause."""
-    rows = (cells for _, cells in rows_of(path, lines, "document,clause,keyword,distance,yes|no,words"))
-    for _, document in groupby(rows, lambda cells: cells[0]):
+    rows = _rows(path, lines, CLAUSE_ROW, "document,clause,keyword,distance,yes|no,words")
+    for _, document in groupby(rows, lambda row: _number(row[1][0], row[0])):
         clauses = []
-        for _, _, keyword, distance, verdict, words in document:
-            text, emotion = (re.sub(r"(?<![!-~]) | (?![!-~])", "", cell) for cell in (words, keyword))
-            clauses.append(Clause(text, emotion * (distance == "0"), [text] * (verdict.lower() == "yes")))
+        for place, (_, _, keyword, distance, verdict, words) in document:
+            text, emotion = (re.sub(r"(?<![!-~])\s|\s(?![!-~])", "", cell) for cell in (words, keyword))
+            clauses.append(Clause(text, emotion * (_number(distance, place) == 0), [text] * (verdict.lower() == "yes")))
         yield from from_clauses(clauses, "", notes)
 
 
@@ -82,7 +90,7 @@ def read_stimuli(path: Path, lines: Sequence[str], notes: Counter[str]) -> Itera
     """Ghazi et al. name the emotion but not its word: that is taken to be the word most tied to it in the file."""
     found, counts = [], Counter[tuple[str, str]]()
     for number, line in enumerate(lines, 1):
-        if sentence := STIMULUS.fullmatch(line):
+        if sentence := _STIMULUS.fullmatch(line):
             text, spans = _unmarked(sentence[2], _CAUSE_TAG, f"{path}, line {number}")
             causes, category = tuple(spans.get("cause", ())), sentence[1].lower()
             words = [w for w in re.finditer(r"[^\W\d]{3,}", text) if not any(a <= w.start() < b for a, b in causes)]
