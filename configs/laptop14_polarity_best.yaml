@@ -4,9 +4,11 @@ data:
   corpus: laptop14
   dev_examples: 150
   repeat: 2
+  also_train_on: [rest14]
 
 lessons:
   - {teacher: laptop14_bert_polarity, extractor: laptop14_tagger, texts: [review_text/laptop.txt.gz], count: 18000}
+  - {teacher: rest14_bert_polarity, extractor: rest14_tagger, texts: [review_text/restaurant_yelp.txt.gz], count: 22000}
 
 features:
   general_vectors: en
@@ -15,7 +17,7 @@ features:
 model:
   name: position_attention
   members: 1
-  dropout: 0.3
+  dropout: 0.4
   word_dropout: 0.05
 
 training:

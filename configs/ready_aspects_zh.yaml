@@ -16,9 +16,10 @@ features:
 
 model:
   name: lstm_tagger
-  members: 1
-  dropout: 0.2
-  word_dropout: 0.05
+  members: 3
+  hidden: 160
+  dropout: 0.3
+  word_dropout: 0.1
 
 training:
   epochs: 6

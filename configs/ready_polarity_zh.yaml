@@ -1,29 +1,28 @@
 # Rebuilds the ready model polarity-zh.
 data:
-  corpus: chinese_absa_joined
-  repeat: 2
+  corpus: chinese_absa
+  repeat: 3
 
 lessons:
-  - {teacher: sentiment-zh, extractor: aspects-zh, texts: [online_shopping], count: 20000, longest: 40, confidence: 0.8}
+  - {teacher: sentiment-zh, extractor: aspects-zh, texts: [online_shopping], count: 60000, longest: 100, confidence: 0.75}
 
 features:
-  tokenizer: jieba
   general_vectors: zh
   domain_corpus: [online_shopping]
   domain_epochs: 5
-  keep_vectors: 30000
+  keep_vectors: 8000
   merge_to: 192
 
 model:
   name: position_attention
   members: 1
-  dropout: 0.3
-  word_dropout: 0.05
+  dropout: 0.15
+  word_dropout: 0.02
   hidden: 192
-  reach: 20
+  by_clause: true
 
 training:
-  epochs: 4
+  epochs: 5
   keep: last
   batch_size: 64
   optimizer: adam

@@ -14,7 +14,6 @@ model:
 
 training:
   epochs: 200
-  patience: 25          # the paper runs all 200 epochs, and keeps the same one unless a later loss is lower
   batch_size: 128
   optimizer: adam
   learning_rate: 0.0001

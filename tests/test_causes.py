@@ -17,7 +17,7 @@ from paddle_senti.dataset.tables.table import TableSettings
 from paddle_senti.ops.memory import memory_hops
 from paddle_senti.ops.packed import Packing
 from paddle_senti.text.emotions import EmotionLexicon
-from paddle_senti.text.sentences import clauses, sentences
+from paddle_senti.text.sentences import clause_around, clauses, sentences
 from paddle_senti.text.tokenizer import Tokenizer
 
 STORY = "我的手机昨天丢了，我现在很难过。"
@@ -90,6 +90,19 @@ def test_sentences_and_clauses_are_ordered_bounded_and_lose_no_word(unit, times)
         assert edges == sorted(edges)
         assert all(0 < end - start <= 400 for start, end in split(text))
         assert sum(text[a:b].count("好") for a, b in split(text)) == text.count("好")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("很好，屏幕清晰但是声音小", "屏幕清晰"),
+        ("不但屏幕好，而且快", "不但屏幕好，"),
+        ("老屏幕更亮", "屏幕更亮"),
+        ("旧屏幕，差", "旧屏幕，"),
+    ],
+)
+def test_what_is_said_about_an_aspect(text, expected):
+    assert text[slice(*clause_around(text, text.index("屏幕"), text.index("屏幕") + 2))] == expected
 
 
 def test_where_sentences_and_clauses_end():

@@ -52,6 +52,7 @@ def test_negation_turns_the_label(texts):
     ("text", "expected"),
     [
         ("great food but the service was dreadful", [("food", "positive"), ("service", "negative")]),
+        ("Great <b>wine</b> 🍷", [("wine", "positive")]),
         ("屏幕漂亮，电池太差", [("屏幕", "positive"), ("电池", "negative")]),
         ("We came on a Monday. " * 100 + "The waiter was rude.", [("waiter", "negative")]),
     ],

@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
 from paddle_senti.models.base import Network, NetworkSettings
-from paddle_senti.models.token_layers import Encoder, TokenLinear, TunedVectors, tokens_of
+from paddle_senti.models.token_layers import Encoder, TokenLinear, TunedVectors
 from paddle_senti.ops.arcs import arc_scores
 from paddle_senti.ops.cpu.eisner import best_trees
 from paddle_senti.ops.packed import Packing
@@ -72,7 +72,7 @@ class ArcParser(Network):
 
     def _roles(self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Packing]:
         packing = Packing(rows, lengths)
-        states = self.encoder(tokens_of(self.embedding(vectors, words), rows, packing), packing)  # [N, hidden]
+        states = self.encoder.over_words(self.embedding(vectors, words), rows, packing)  # [N, hidden]
         dependents, heads = self.roles(states, packing).split(2, axis=1)  # [N, arc_dim] each
         return dependents, heads, packing
 

@@ -75,6 +75,8 @@ class Classifier(Network):
 class AspectClassifier(Classifier):
     inputs: tuple[str, ...] = ("vectors", "words", "rows", "lengths", "aspect")
     batch_tokens = graph_batch_tokens = 4096
+    by_clause = False
+    """Whether it is shown only the aspect's clause, and not its sentence."""
     parser_weight = 0.0
     """Above 0, its `parser` learns from a treebank at each step, with this weight."""
 

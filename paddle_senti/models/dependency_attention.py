@@ -46,8 +46,10 @@ class DependencyAttention(AspectClassifier):
         self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor, aspect: Tensor
     ) -> tuple[Tensor, Tensor]:
         packing = Packing(rows, lengths)
-        tokens = tokens_of(self.parser.embedding(vectors, words), rows, packing)  # [N, size]
-        states = packing.unpack(self.parser.encoder(tokens, packing))  # [B, T, hidden]
-        target = self.target(mean_over(packing.unpack(tokens), distance_to(aspect, packing) == 0))  # [B, size]
+        table = self.parser.embedding(vectors, words)  # [U, size]
+        states = packing.unpack(self.parser.encoder.over_words(table, rows, packing))  # [B, T, hidden]
+        target = self.target(
+            mean_over(packing.unpack(tokens_of(table, rows, packing)), distance_to(aspect, packing) == 0)
+        )  # [B, size]
         scores = paddle.tanh(paddle.matmul(states, self.query(target).unsqueeze(2)).squeeze(2))  # [B, T]
         return attend(states, scores, packing)

@@ -35,6 +35,8 @@ class LstmTaggerSettings(NetworkSettings):
 class LstmTagger(Tagger):
     """DE-CNN's frozen double embedding, under a ReLU layer and a BiLSTM, several times over."""
 
+    batch_tokens = graph_batch_tokens = 4096
+
     def __init__(self, size: int, settings: LstmTaggerSettings) -> None:
         super().__init__()
         self.members = nn.LayerList([_Member(size, settings) for _ in range(settings.members)])
@@ -45,8 +47,7 @@ class LstmTagger(Tagger):
     def trained_logits(self, *inputs: Tensor) -> dict[str, Tensor]:
         vectors, rows, lengths = inputs
         packing = Packing(rows, lengths)
-        tokens = tokens_of(vectors, rows, packing)
-        return {f"member_{index}": member(tokens, packing) for index, member in enumerate(self.members)}
+        return {f"member_{index}": member(vectors, rows, packing) for index, member in enumerate(self.members)}
 
 
 class _Member(nn.Layer):
@@ -57,7 +58,10 @@ class _Member(nn.Layer):
         self.encoder = Encoder(settings.hidden, settings.hidden, settings.layers, settings.dropout)
         self.output = TokenLinear(settings.hidden, len(TAGS), 3)
 
-    def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
-        tokens = dropout(drop_words(tokens, self.word_dropout, self.training), self.rate, self.training)
-        states = self.encoder(F.relu(self.narrow(tokens, packing)), packing)  # [N, hidden]
+    def forward(self, vectors: Tensor, rows: Tensor, packing: Packing) -> Tensor:
+        if self.training:
+            tokens = dropout(drop_words(tokens_of(vectors, rows, packing), self.word_dropout, True), self.rate, True)
+            states = self.encoder(F.relu(self.narrow(tokens, packing)), packing)  # [N, hidden]
+        else:
+            states = self.encoder.over_words(F.relu(self.narrow(vectors, packing)), rows, packing)
         return packing.unpack(self.output(states, packing))  # [B, T, 3]

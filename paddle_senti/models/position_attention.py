@@ -43,6 +43,8 @@ class PositionAttentionSettings(NetworkSettings):
     """The share of tokens that training blanks."""
     reach: PositiveInt = 30
     """A token's features fade to nothing at this distance from the aspect."""
+    by_clause: bool = False
+    """Read only the aspect's clause. Chinese reviews often run many opinions together with commas."""
 
     def build(self, featurizer: VectorFeaturizer, classes: int) -> "PositionAttention":
         return PositionAttention(featurizer.size, classes, self)
@@ -55,6 +57,7 @@ class PositionAttention(AspectClassifier):
 
     def __init__(self, size: int, classes: int, settings: PositionAttentionSettings) -> None:
         super().__init__()
+        self.by_clause = settings.by_clause
         self.members = nn.LayerList([_Member(size, classes, settings) for _ in range(settings.members)])
 
     def forward(self, *inputs: Tensor) -> Tensor:

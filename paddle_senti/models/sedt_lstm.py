@@ -10,7 +10,6 @@ from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.syntax import PathSettings, SyntaxFeaturizer
 from paddle_senti.models.bigru import SentenceNetwork, SentenceNetworkSettings
 from paddle_senti.models.token_layers import Lstm, final_states, tokens_of
-from paddle_senti.ops.lstm import lstm_directions
 from paddle_senti.ops.packed import Packing
 
 
@@ -37,7 +36,7 @@ class SedtLstm(SentenceNetwork):
     def embed(self, *inputs: Tensor) -> Tensor:
         vectors, words, rows, lengths, paths, depths = inputs
         table, packing, steps = self.table(vectors, words), Packing(rows, lengths), Packing(paths, depths)
-        climbed = lstm_directions(tokens_of(self.path.gates(table, steps), paths, steps), self.path.weights, steps)
+        climbed = self.path.over_words(table, paths, steps)
         at_root = paddle.gather(climbed, depths.cumsum(0) - 1)  # [N, path_hidden]
         return final_states(
             self.text(paddle.concat([tokens_of(table, rows, packing), at_root], axis=1), packing), packing

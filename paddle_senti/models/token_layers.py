@@ -37,6 +37,10 @@ class Lstm(nn.Layer):
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
         return lstm_directions(self.gates(tokens, packing), self.weights, packing)
 
+    def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
+        """The same for `table[rows]`, with the input products made once for each distinct word."""
+        return lstm_directions(tokens_of(self.gates(table, packing), rows, packing), self.weights, packing)
+
 
 class TunedVectors(nn.Layer):
     """Pretrained vectors plus a learnt change for each training word: the same as training the vectors."""
@@ -73,6 +77,16 @@ class Encoder(nn.Layer):
         for lstm in self.lstms:
             tokens = lstm(dropout(tokens, self.rate, self.training), packing)
         return dropout(tokens, self.rate, self.training)
+
+    def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
+        """The same for `table[rows]`, and faster in prediction, when no dropout sets a word's mentions apart."""
+        if self.training:
+            return self(tokens_of(table, rows, packing), packing)
+        first, *later = self.lstms
+        tokens = first.over_words(table, rows, packing)
+        for lstm in later:
+            tokens = lstm(tokens, packing)
+        return tokens
 
 
 def tokens_of(vectors: Tensor, rows: Tensor, packing: Packing) -> Tensor:

@@ -20,8 +20,8 @@ from paddle_senti.tasks.metrics import set_metrics
 from paddle_senti.text.sentences import passages
 
 _LOSS_TOKENS = 50_000
-# No corpus has emoji, so a tagger would take them for rare nouns.
-_EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
+# No corpus has HTML tags or emoji, so a tagger would take them for rare nouns.
+_NO_ASPECT = re.compile("</?[a-zA-Z][^<>]{0,200}>|[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 
 
 class Extraction(Task):
@@ -86,8 +86,9 @@ class Extraction(Task):
         for row, chances in enumerate(outputs):
             spans = features.spans[row]
             tags = [TAGS[tag] for tag in self.network.best_tags(chances[: len(spans)])]
-            for token, start in enumerate(spans[:, 0].tolist()) if _EMOJI.search(texts[row]) else ():
-                tags[token] = "O" if _EMOJI.match(texts[row], start) else tags[token]
+            for found in _NO_ASPECT.finditer(texts[row]):
+                first, stop = features.covering(row, *found.span())
+                tags[first:stop] = "O" * (stop - first)
             runs = tagged_runs(tags)
             yield [(int(spans[first, 0]), int(spans[last, 1])) for first, last in runs]
 

@@ -17,7 +17,7 @@ from paddle_senti.tasks.classification import Classification
 from paddle_senti.tasks.extraction import aspect_columns
 from paddle_senti.tasks.metrics import set_metrics
 from paddle_senti.tasks.parsing import Parsing
-from paddle_senti.text.sentences import sentence_around
+from paddle_senti.text.sentences import clause_around, sentence_around
 
 _MENTIONS_AT_ONCE = 10_000
 
@@ -97,12 +97,15 @@ class Polarity(Classification):
             aspect["label"], aspect["probabilities"] = verdict
         for row, weights in enumerate(self.network.run(features, self.network.attention) if attention else ()):
             text, aspect = aspects[row]
-            shift = sentence_around(text, aspect["start"], aspect["end"])[0]
+            shift = self._context(text, aspect["start"], aspect["end"])[0]
             tokens = zip((features.spans[row] + shift).tolist(), weights.tolist(), strict=False)
             aspect["attention"] = [{**span_record(text, *span), "weight": round(weight, 7)} for span, weight in tokens]
 
+    def _context(self, text: str, start: int, end: int) -> tuple[int, int]:
+        return (clause_around if self.network.by_clause else sentence_around)(text, start, end)
+
     def _encode(self, mentions: Sequence[tuple[str, int, int]]) -> SpanFeatures:
-        sentences = [sentence_around(*mention) for mention in mentions]
+        sentences = [self._context(*mention) for mention in mentions]
         features = self.featurizer.encode([text[a:b] for (text, _, _), (a, b) in zip(mentions, sentences, strict=True)])
         tokens = [
             features.covering(row, start - sentences[row][0], end - sentences[row][0])

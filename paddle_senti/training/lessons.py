@@ -16,7 +16,7 @@ from paddle_senti.features.domain_vectors import reviews_in
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.tasks.base import Record
 from paddle_senti.text.segmenter import is_noun_phrase
-from paddle_senti.text.sentences import clauses, sentences
+from paddle_senti.text.sentences import clause_around, sentences
 
 _LOT = 1000
 _SHORTEST = 4
@@ -78,7 +78,7 @@ def _judged(teacher: Predictor, extractor: Predictor, texts: Sequence[str]) -> l
     if teacher.model.task.kind == "aspects":
         return teacher.predict(texts, [record["aspects"] for record in records])
     aspects = [(record["text"], aspect) for record in records for aspect in record["aspects"]]
-    homes = [next((text[a:b] for a, b in clauses(text) if b > aspect["start"]), text) for text, aspect in aspects]
+    homes = [text[slice(*clause_around(text, aspect["start"], aspect["end"]))] for text, aspect in aspects]
     for (_, aspect), verdict in zip(aspects, teacher.predict(homes), strict=True):
         aspect.update(label=verdict["label"], probabilities=verdict["probabilities"])
     return records

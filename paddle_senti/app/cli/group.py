@@ -1,5 +1,6 @@
 """The command itself: how its verbs take overrides and report mistakes."""
 
+import gc
 import io
 import re
 import sys
@@ -29,6 +30,8 @@ class _Verb(click.Command):
         try:
             if self.name != "models":
                 import paddle_senti.runtime  # noqa: F401 (first, as it explains a missing Paddle)
+
+                gc.freeze()  # or every full collection, and the exit, would walk through all that Paddle has loaded
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly

@@ -142,6 +142,8 @@ def serve(
     if predictor and predictor.model.task.kind == "labels" and source not in READY:
         choices["sentiment"] = choices["sentiment"] or source
     analyzer = paddle_senti.Analyzer(**choices, engine=engine, **runtime_settings(settings))
+    if not predictor or engine == "inference":  # an export cannot be built while other requests run
+        analyzer.analyze(["Good food", "屏幕很好，我很高兴"])
     server.serve(server.create_app(analyzer, predictor), host, port)
 
 
