@@ -14,8 +14,8 @@ model:
   parser_weight: 0.1    # lambda; 0 is the baseline
 
 training:
-  epochs: 12
-  average_from: 3
+  epochs: 15
+  patience: 5
   keep: best_score
   batch_size: 32
   optimizer: rmsprop
