@@ -106,13 +106,14 @@ def vectors_text():
     """Random vectors for the words above. `pizza` is in no sample, and shares the vector of `food`."""
     english = re.findall(r"\S+", "the was but food service hot soup battery life today again overall ,")
     lines = []
-    for word in [*english, *_PRAISE, *_BLAME, *"新旧屏幕电池房间耐用漂亮很差太不满意好", "not", "pizza"]:
+    for word in [*english, *_PRAISE, *_BLAME, *"新旧屏幕电池房间耐用漂亮很差太不满意好", "not", *_CAUSE_WORDS, "pizza"]:
         numbers = random.Random("food" if word == "pizza" else word)
         lines.append(" ".join([word, *(f"{numbers.gauss(0, 1):.3f}" for _ in range(24))]) + "\n")
     return "".join(lines)
 
 
 _EVENTS = ["我的手机昨天丢了", "他的钱包不见了", "考试没有通过", "小狗生病了", "朋友搬走了"]
+_CAUSE_WORDS = ["手机", "钱包", "考试", "小狗", "朋友"]
 _ASIDES = ["今天天气不错", "我在家里", "据记者介绍", "外面有很多人", "那是星期三", "他住在北京"]
 
 

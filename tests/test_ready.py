@@ -10,7 +10,7 @@ from samples import aspect_rows, json_lines, reviews
 
 import paddle_senti
 from paddle_senti import UserError
-from paddle_senti.config import CONFIGS, load_config
+from paddle_senti.config import CONFIGS, load_config, parse_config
 from paddle_senti.ready import READY
 
 
@@ -30,9 +30,11 @@ def test_they_fit_their_budget_and_are_listed(cli):
 
 @pytest.mark.parametrize("name", READY)
 def test_each_has_a_card_and_the_config_that_made_it(name, cli):
-    stored = json.loads(zipfile.Path(READY[name].file, "config.json").read_bytes())["config"]
-    config = load_config(f"ready_{name.replace('-', '_')}").model_dump(mode="json")
-    assert all(stored[section] == config[section] for section in ("data", "lessons", "features", "model"))
+    stored = parse_config(json.loads(zipfile.Path(READY[name].file, "config.json").read_bytes())["config"])
+    config = load_config(f"ready_{name.replace('-', '_')}")
+    assert all(
+        getattr(stored, section) == getattr(config, section) for section in ("data", "lessons", "features", "model")
+    )
     assert all(word in cli("models", name).stdout for word in ("## Data", "## Terms", "## Scores", "## Limits"))
 
 

@@ -18,6 +18,7 @@ from paddle_senti.tasks.metrics import set_metrics
 from paddle_senti.text.sentences import Span
 
 _EMOTIONS_AT_ONCE = 2000
+_NO_WEIGHT = 1e-12  # below this, the kernel and Paddle underflow differently
 _USUAL = (-1, 0)  # where position alone looks
 
 
@@ -124,4 +125,4 @@ def _choose(features: ClauseFeatures, outputs: Outputs) -> Iterator[tuple[int, i
     for output, first, count in zip(outputs, index.offsets.tolist(), index.lengths.tolist(), strict=False):
         best = int(output[:count, 0].argmax())
         words = features.tokens.spans[first + best][:, 0].searchsorted(features.spans[first + best, 1])
-        yield first + best, int(output[best, 1 : 1 + max(1, words)].argmax()), float(output[best, 0])
+        yield first + best, int(output[best, 1 : 1 + max(1, words)].clip(_NO_WEIGHT).argmax()), float(output[best, 0])
