@@ -4,7 +4,7 @@
 
 PyTorch gets length-sorted batches, ready-made tensors, and our Eisner decoder. Ours trains on shuffled
 batches, and makes its own. Prediction is of the training set, from token arrays to probabilities; the
-last column is ours from raw text to records, parsing included. Each figure is the best of three.
+last column is ours from raw text to records, parsing included. Each figure is the best of three, or of ten for the memnet.
 """
 
 import json
@@ -59,7 +59,7 @@ def contend(name, side):
             "predict": lambda: model.network.run(split.features),
             "raw": lambda: predictor.predict([example.text for example in corpus.train], **terms),
         }
-    rounds = [{}, {}, {}]
+    rounds = [{} for _ in range(10 if "ece" in name else 3)]
     for seconds in rounds:
         for job, run in jobs.items():
             with timed(seconds, job):

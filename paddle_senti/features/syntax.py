@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -33,20 +33,14 @@ _ROOT, _LONGEST_PATH = 1, 20
 class SyntaxFeatures(TokenFeatures):
     """May have `tree`, rows of `by_word` as `words` are, or `heads`, how many tokens on each token's head lies."""
 
-    def batch(self, rows: Ints, names: Iterable[str]) -> dict[str, Array]:
-        sequences = {name: self.arrays[name].padded(rows) for name in ("words", "tree") if name in self.arrays}
-        is_used = np.zeros(len(self.by_word["words"]), bool)
-        for padded in sequences.values():
-            is_used[padded] = True
-        places, lengths = is_used.cumsum() - 1, self.lengths[rows].clip(1)
-        own = {name: array[is_used] for name, array in self.by_word.items()}
-        own |= {"rows": places[sequences["words"]], "lengths": lengths}
-        if "tree" in sequences:
-            own |= {"tree": places[sequences["tree"]], "nodes": self.arrays["tree"].lengths[rows]}
+    def _own(self, rows: Ints, *also: str) -> dict[str, Array]:
+        if "tree" in self.arrays:
+            return {**super()._own(rows, "tree"), "nodes": self.arrays["tree"].lengths[rows]}
+        own = super()._own(rows)
         if "heads" in self.arrays:
-            real = np.arange(own["rows"].shape[1]) < lengths[:, None]
+            real = np.arange(own["rows"].shape[1]) < own["lengths"][:, None]
             own["paths"], own["depths"] = _paths(own["rows"][real], self.arrays["heads"].padded(rows)[real])
-        return {name: own[name] for name in names}
+        return own
 
 
 class SyntaxFeaturizer(VectorFeaturizer):

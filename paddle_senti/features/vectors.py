@@ -45,14 +45,22 @@ class TokenFeatures(SpanFeatures):
     spellings: Sequence[str]
 
     def batch(self, rows: Ints, names: Iterable[str]) -> dict[str, Array]:
-        padded = self.arrays["words"].padded(rows)
-        distinct, places = np.unique(padded, return_inverse=True)
-        own = {
-            **{name: array[distinct] for name, array in self.by_word.items()},
-            "rows": places.reshape(padded.shape),
+        own = self._own(rows)
+        return {name: own[name] if name in own else self.arrays[name].padded(rows) for name in names}
+
+    def _own(self, rows: Ints, *also: str) -> dict[str, Array]:
+        """The batch's share of `by_word`, with `rows` and the arrays in `also` counted within that."""
+        padded = {"rows": self.arrays["words"].padded(rows), **{name: self.arrays[name].padded(rows) for name in also}}
+        places = np.zeros(len(self.by_word["words"]), np.int64)
+        for array in padded.values():
+            places[array] = 1
+        distinct = places.nonzero()[0]
+        places[distinct] = np.arange(len(distinct))
+        return {
+            **{name: array.take(distinct, axis=0) for name, array in self.by_word.items()},
+            **{name: places.take(array) for name, array in padded.items()},
             "lengths": self.lengths[rows].clip(1),  # a blank text is read as one pad, so no tensor is empty
         }
-        return {name: own[name] if name in own else self.arrays[name].padded(rows) for name in names}
 
 
 class VectorFeaturizer(WordFeaturizer):

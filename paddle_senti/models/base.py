@@ -14,7 +14,7 @@ from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings, Outputs, in_order
 from paddle_senti.features.words import WordSettings
 from paddle_senti.ops.cpu import bridge
-from paddle_senti.ops.packed import Packing, take
+from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import LOWEST, look_up
 from paddle_senti.settings import Settings
 
@@ -117,7 +117,7 @@ class CauseFinder(Network):
     def infer(self, *inputs: Tensor) -> Tensor:
         scores, attention = self(*inputs)
         chances = among_clauses(scores, inputs[-1]) if self.in_context else F.sigmoid(scores)
-        return paddle.concat([take(chances, inputs[-1]), look_up(attention, (inputs[-1] - 1).clip(min=0))], axis=2)
+        return look_up(paddle.concat([chances, attention], axis=1), (inputs[-1] - 1).clip(min=0))
 
 
 def among_clauses(scores: Tensor, clauses: Tensor) -> Tensor:

@@ -21,7 +21,8 @@ def memory_hops(tokens: Tensor, query: Tensor, packing: Packing, width: int, hop
     size = query.shape[1]
     if runtime.uses_kernels():
         both = bridge.apply(partial(memory.hops, bridge.view(packing.lengths), width, hops), tokens, query)
-        return both[:, :size], both.detach()[:, size:]
+        answer, weights = both.split([size, -1], axis=1)
+        return answer, weights.detach()
     slots = packing.unpack(take(tokens, packing.windows(width)).reshape([-1, size]))  # [B, T, width * D]
     hidden = (1 - packing.mask.squeeze(2)) * LOWEST
     for _ in range(hops):

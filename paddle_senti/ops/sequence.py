@@ -1,7 +1,11 @@
 """Padded batches: masks, pooling and distinct words."""
 
+import numpy as np
 import paddle
 from paddle import Tensor
+
+from paddle_senti import runtime
+from paddle_senti.ops.cpu import bridge
 
 LOWEST = -1e30
 
@@ -22,6 +26,8 @@ def look_up(table: Tensor, rows: Tensor) -> Tensor:
 
 def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
     """[B, T, 1]: one inside a text and zero in its padding."""
+    if runtime.uses_kernels():
+        return bridge.wrap((np.arange(rows.shape[1]) < bridge.view(lengths)[:, None]).astype(np.float32)[:, :, None])
     positions = paddle.arange(paddle.shape(rows)[1], dtype="int64")
     return (positions.unsqueeze(0) < lengths.unsqueeze(1)).astype("float32").unsqueeze(2)
 

@@ -4,46 +4,39 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
 from paddle_senti.jit import inlined, kernel
 from paddle_senti.ops.cpu.bridge import Backward
-from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, total
+from paddle_senti.ops.cpu.recurrence import scatter
+from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, store, total
 
 
 def hops(lengths: Ints, width: int, count: int, inputs: Sequence[Floats], training: bool) -> tuple[Floats, Backward]:
+    """The clauses are laid end to end with zeros between them, so that a window is a stretch of memory."""
     tokens, query = inputs
-    offsets, size, longest = offsets_of(lengths), query.shape[1], int(lengths.max())
-    slots = np.zeros((len(tokens), size), np.float32)
-    _spread(tokens, offsets, slots.reshape(len(tokens), width, -1), False)
-    queries, weights = (
-        np.empty((count + 1, *query.shape), np.float32),
-        np.zeros((count, len(query), longest), np.float32),
-    )
+    size, gaps = query.shape[1], np.arange(len(lengths)) * width
+    bounds = np.column_stack([offsets_of(lengths)[:-1] + gaps, lengths])
+    places = np.arange(len(tokens)) + gaps.repeat(lengths) + width // 2
+    spaced = np.zeros((len(tokens) + len(lengths) * width, tokens.shape[1]), np.float32)
+    scatter(tokens, places, spaced)
+    queries = np.empty((count + 1, *query.shape), np.float32)
+    weights = np.zeros((count, len(query), lengths.max()), np.float32)
     queries[0] = query
-    _forward(slots, offsets, queries, weights)
+    shares = threads.shares(len(query), worthwhile=len(tokens) > 5000)
+    threads.spread(lambda share: _forward(_windows(spaced, width), bounds, *share, queries, weights), shares)
 
     def backward(d_out: Floats) -> Sequence[Floats]:
-        d_query, d_slots, d_tokens = d_out[:, :size].copy(), np.zeros_like(slots), np.zeros_like(tokens)
-        _backward(slots, offsets, queries, weights, d_query, d_slots)
-        _spread(d_tokens, offsets, d_slots.reshape(len(tokens), width, -1), True)
-        return d_tokens, d_query
+        d_query, d_spaced = d_out[:, :size].copy(), np.zeros_like(spaced)
+        _backward(_windows(spaced, width), bounds, queries, weights, d_query, _windows(d_spaced, width))
+        return d_spaced.take(places, axis=0), d_query
 
     return np.hstack([queries[-1], weights[-1]]), backward
 
 
-@kernel
-def _spread(tokens: Floats, offsets: Ints, slots: Floats, back: bool) -> None:
-    """Add each token to the windows that hold it or, going `back`, those places to the token."""
-    width = slots.shape[1]
-    for clause in range(len(offsets) - 1):
-        for row in range(offsets[clause], offsets[clause + 1]):
-            for slot in range(width):
-                source = row + slot - width // 2
-                for column in range(0, tokens.shape[1] * (offsets[clause] <= source < offsets[clause + 1]), WIDTH):
-                    if back:
-                        add_to(tokens, (source, column), load(slots, (row, slot, column)))
-                    else:
-                        add_to(slots, (row, slot, column), load(tokens, (source, column)))
+def _windows(rows: Floats, width: int) -> Floats:
+    """Overlapping views, each of `width` rows."""
+    return np.ndarray((len(rows) - width + 1, width * rows.shape[1]), rows.dtype, rows, 0, rows.strides)
 
 
 @inlined
@@ -61,12 +54,13 @@ def _add(target: Floats, row: int, scale: float, source: Floats, other: int) -> 
 
 
 @kernel
-def _forward(slots: Floats, offsets: Ints, queries: Floats, weights: Floats) -> None:
+def _forward(slots: Floats, bounds: Ints, start: int, stop: int, queries: Floats, weights: Floats) -> None:
     for hop in range(len(weights)):
         query, after, attention = queries[hop], queries[hop + 1], weights[hop]
-        after[:] = query
-        for clause in range(len(query)):
-            first, length = offsets[clause], offsets[clause + 1] - offsets[clause]
+        for clause in range(start, stop):
+            for column in range(0, query.shape[1], WIDTH):
+                store(after, (clause, column), load(query, (clause, column)))
+            first, length = bounds[clause, 0], bounds[clause, 1]
             peak, mass = -np.inf, 0.0
             for word in range(length):
                 attention[clause, word] = _dot(slots, first + word, query, clause)
@@ -80,12 +74,12 @@ def _forward(slots: Floats, offsets: Ints, queries: Floats, weights: Floats) -> 
 
 
 @kernel
-def _backward(slots: Floats, offsets: Ints, queries: Floats, weights: Floats, d_query: Floats, d_slots: Floats) -> None:
+def _backward(slots: Floats, bounds: Ints, queries: Floats, weights: Floats, d_query: Floats, d_slots: Floats) -> None:
     d_weights = np.empty(weights.shape[2], np.float32)
     for hop in range(len(weights) - 1, -1, -1):
         query, attention = queries[hop], weights[hop]
         for clause in range(len(query)):
-            first, length, mean = offsets[clause], offsets[clause + 1] - offsets[clause], 0.0
+            first, length, mean = bounds[clause, 0], bounds[clause, 1], 0.0
             for word in range(length):
                 d_weights[word] = _dot(slots, first + word, d_query, clause)
                 mean += attention[clause, word] * d_weights[word]
