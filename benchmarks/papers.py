@@ -4,7 +4,8 @@
 
 PyTorch gets length-sorted batches, ready-made tensors, and our Eisner decoder. Ours trains on shuffled
 batches, and makes its own. Prediction is of the training set, from token arrays to probabilities; the
-last column is ours from raw text to records, parsing included. Each figure is the best of three, or of ten for the memnet.
+last column is ours from raw text to records, parsing included. Each figure is the best of three,
+or of ten for the memnet.
 """
 
 import json
