@@ -95,7 +95,7 @@ def test_a_new_network_is_one_file_and_one_config(reviews_file, monkeypatch):
 
 def test_every_link_leads_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/*.*[bd]")]:
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for target, anchor in re.findall(r"(?<!\w)\[[^]\n]+\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             file = page.parent / target if target else page
             assert file.exists(), (page, target)
             titles = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE) if anchor else [""]
