@@ -76,7 +76,7 @@ def train(
                 with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
                     runtime.seed(seed)
                     _fit_and_finish(
-                        ready.new_model(_as_stored(settings, seed, split)), ready.corpus, start, run, run is top
+                        ready.new_model(_as_stored(settings, seed, split)), ready.corpus, start, run, len(splits) == 1
                     )
         if workers.is_leader() and not top.finished:
             export.save(Model.read(runs[first_split, settings.seed].model), top.model)
@@ -147,7 +147,7 @@ def _obtain(settings: Config, name: str) -> Path:
     return workers.from_leader(run.model)
 
 
-def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder, is_top: bool) -> None:
+def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder, with_graph: bool) -> None:
     task, settings = model.task, model.config.training
     train, dev, test = task.training_split(corpus.train), task.split(corpus.dev), task.split(corpus.test)
     task.attach(corpus)
@@ -161,7 +161,7 @@ def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunF
     dev_metrics = task.score(dev) if len(dev) else None
     if settings.reuse_dev and len(dev):
         task.prepare(task.training_split([*corpus.train, *corpus.dev]), settings.max_imbalance)
-    export.save(model, run.model, graph=is_top)
+    export.save(model, run.model, graph=with_graph)
     metrics = task.score(test) if len(test) else None
     run.finish({"test": metrics, "dev": dev_metrics})
     if metrics:

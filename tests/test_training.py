@@ -71,6 +71,7 @@ def test_a_folder_in_use_is_refused(reviews_file):
 
 def test_seeds_give_mean_and_spread(reviews_file):
     run = train(reviews_file, *SMALL_CNN, config="imdb_cnn", seeds=3)
+    assert (run / "seed-1/model/inference/signature.json").exists()
     metrics = metrics_of(run)
     losses = [each["test"]["loss"] for each in metrics["runs"]]
     assert len(set(losses)) == 3
