@@ -14,8 +14,6 @@ from paddle_senti.text.tokenizer import Tokenizer
 Outputs = Array | list[Array]
 """A network's output for each text. Where it has a row for each token, padding may follow those rows."""
 
-_MAX_BATCH_TEXTS = 4096
-
 
 class Input(NamedTuple):
     """One of a network's inputs, as the export's signature describes it."""
@@ -49,12 +47,12 @@ class Features:
     def batch(self, rows: Ints, names: Iterable[str]) -> dict[str, Array]:
         return {name: self.lengths[rows] if name == "lengths" else self.arrays[name].padded(rows) for name in names}
 
-    def by_length(self, max_tokens: int) -> list[Ints]:
+    def by_length(self, max_tokens: int, max_texts: int = 4096) -> list[Ints]:
         """Batches of rows with similar lengths, each within `max_tokens` once padded, if a text is."""
         order = np.argsort(-self.lengths, kind="stable")
         batches: list[Ints] = []
         while len(order):
-            size = np.clip(max_tokens // max(1, self.lengths[order[0]]), 1, _MAX_BATCH_TEXTS)
+            size = np.clip(max_tokens // max(1, self.lengths[order[0]]), 1, max_texts)
             batches.append(order[:size])
             order = order[size:]
         return batches

@@ -12,6 +12,7 @@ from paddle_senti.arrays import Array
 from paddle_senti.features.base import Features, Outputs, in_order
 
 SIGNATURE = "signature.json"
+_BATCH_TEXTS = 256  # with more, a recurrent step no longer fits in the cache
 
 
 class InferenceEngine:
@@ -34,7 +35,7 @@ class InferenceEngine:
         self._in_use = threading.Lock()
 
     def run(self, features: Features) -> Outputs:
-        batches = features.by_length(self._batch_tokens)
+        batches = features.by_length(self._batch_tokens, _BATCH_TEXTS)
         outputs = [self._run_batch(features.batch(rows, self._inputs)) for rows in batches]
         runtime.restore_threads()
         return in_order(batches, outputs)

@@ -4,6 +4,7 @@ The window at position t starts at t - width // 2 and reads zeros outside the te
 `vectors` [U, D] and `rows` [B, T] come from `distinct`, and `weight` is [width * D, F], earliest word first.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import paddle
@@ -11,7 +12,11 @@ from paddle import Tensor
 
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bridge, convolution
-from paddle_senti.ops.sequence import mask_of, max_over_time
+from paddle_senti.ops.sequence import mask_of, peaks_of, running_max
+
+Pool = Callable[[Tensor, Tensor], Tensor]
+_SLAB = 1024
+"""Positions that the portable form convolves at once. A whole long text's [B, T, F] would not fit in the cache."""
 
 
 def conv_tanh_sqrt_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -19,9 +24,8 @@ def conv_tanh_sqrt_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: 
     if runtime.uses_kernels():
         sums = bridge.apply(partial(convolution.sum_tanh, *bridge.batch(rows, lengths)), vectors, weight, bias)
     else:
-        mask = mask_of(rows, lengths)
-        features = paddle.tanh(_convolve(vectors, rows, mask, weight, bias))  # [B, T, F]
-        sums = paddle.matmul(mask, features, transpose_x=True).squeeze(1)
+        mask, (first, *later) = mask_of(rows, lengths), _tables(vectors, weight)
+        sums = runtime.with_loops(_pool)([first + bias, *later], rows, mask, _sum_tanh, paddle.add)
     return sums * lengths.astype("float32").clip(min=1).rsqrt().unsqueeze(1)
 
 
@@ -30,21 +34,35 @@ def conv_max_pool(vectors: Tensor, rows: Tensor, lengths: Tensor, weight: Tensor
     if runtime.uses_kernels():
         return bridge.apply(partial(convolution.maximum, *bridge.batch(rows, lengths)), vectors, weight)
     mask = mask_of(rows, lengths)
-    return max_over_time(_convolve(vectors, rows, mask, weight), mask)
+    return runtime.with_loops(_pool)(_tables(vectors, weight), rows, mask, peaks_of, running_max) * mask[:, 0]
 
 
-def _convolve(vectors: Tensor, rows: Tensor, mask: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """[B, T, F], as a sum of look-ups in `vectors @ weight[position]`: there are fewer words than tokens."""
-    size, steps = vectors.shape[1], paddle.shape(rows)[1]
-    width = weight.shape[0] // size
-    vectors = paddle.concat([paddle.zeros([1, size]), vectors])  # row 0 is what lies outside a text
-    inside = (rows + 1) * mask.squeeze(2).astype("int64")
-    edge = paddle.zeros([paddle.shape(rows)[0], width], "int64")
-    padded = paddle.concat([edge, inside, edge], axis=1)
-    terms = []
-    for tap, filters in enumerate(paddle.split(weight, width)):  # indexing a ParameterList's item crashes the export
-        table = paddle.matmul(vectors, filters)
-        start = width - width // 2 + tap
-        window_rows = paddle.slice(padded, [1], [start], [start + steps])
-        terms.append(paddle.gather(table if tap or bias is None else table + bias, window_rows.flatten()))
-    return paddle.add_n(terms).reshape([-1, steps, weight.shape[1]])
+def _tables(vectors: Tensor, weight: Tensor) -> list[Tensor]:
+    """[1 + U, F] for each place in the window: a convolution is a sum of look-ups in these. Row 0 is outside a text."""
+    size = vectors.shape[1]
+    vectors = paddle.concat([paddle.zeros([1, size]), vectors])
+    # Split, since indexing a ParameterList's item crashes the export.
+    return [paddle.matmul(vectors, filters) for filters in paddle.split(weight, weight.shape[0] // size)]
+
+
+def _pool(tables: list[Tensor], rows: Tensor, mask: Tensor, pool: Pool, join: Pool) -> Tensor:
+    """[B, F]: `pool(convolution [B, S, F], mask [B, S, 1])` for each slab of the texts, and those joined."""
+    edge = paddle.zeros([paddle.shape(rows)[0], len(tables) // 2], "int64")
+    padded = paddle.concat([edge, (rows + 1) * mask.squeeze(2).astype("int64"), edge], axis=1)
+    pooled = _pool_slab(tables, padded, mask, 0, pool)
+    for start in range(_SLAB, paddle.shape(rows)[1], _SLAB):  # an exported loop costs little until it is entered
+        pooled = join(pooled, _pool_slab(tables, padded, mask, start, pool))
+    return pooled
+
+
+@paddle.jit.not_to_static
+def _pool_slab(tables: list[Tensor], padded: Tensor, mask: Tensor, start: int | Tensor, pool: Pool) -> Tensor:
+    mask = paddle.slice(mask, [1], [start], [start + _SLAB])
+    steps, filters = paddle.shape(mask)[1], tables[0].shape[1]
+    taps = [paddle.slice(padded, [1], [start + tap], [steps + (start + tap)]) for tap in range(len(tables))]
+    terms = [paddle.gather(table, rows.flatten()) for table, rows in zip(tables, taps, strict=True)]
+    return pool(paddle.add_n(terms).reshape([-1, steps, filters]), mask).reshape([-1, filters])
+
+
+def _sum_tanh(values: Tensor, mask: Tensor) -> Tensor:
+    return paddle.matmul(mask, paddle.tanh(values), transpose_x=True)

@@ -11,7 +11,7 @@ from paddle import Tensor
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bilstm, bridge, lstm
 from paddle_senti.ops.packed import Packing
-from paddle_senti.ops.sequence import LOWEST, mask_of, max_over_time, running_max
+from paddle_senti.ops.sequence import LOWEST, at, mask_of, max_over_time, running_max
 
 
 class StackLayer(NamedTuple):
@@ -85,7 +85,7 @@ def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: in
     peep_in, peep_forget, peep_out = [state + row for row in layer.peepholes.unbind()]  # broadcast once
     outputs = []
     for step in range(steps):
-        inputs = paddle.gather(table, rows[step])
+        inputs = paddle.gather(table, at(rows, step))
         lower = below[steps - 1 - step].reshape([-1, depth * units]) if depth > 0 else state
         if depth > 0:
             inputs = inputs + paddle.matmul(lower, lower_weight)

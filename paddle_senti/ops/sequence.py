@@ -24,6 +24,12 @@ def look_up(table: Tensor, rows: Tensor) -> Tensor:
     return paddle.gather_nd(table, rows.unsqueeze(2))
 
 
+@paddle.jit.not_to_static
+def at(values: Tensor, step: int | Tensor) -> Tensor:
+    """`values[step]` in a loop. Exported, the brackets would be a dozen operations at every step."""
+    return values[step] if isinstance(step, int) else paddle.gather(values, step.reshape([1])).squeeze(0)
+
+
 def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
     """[B, T, 1]: one inside a text and zero in its padding."""
     if runtime.uses_kernels():
@@ -33,13 +39,16 @@ def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
 
 
 def max_over_time(values: Tensor, mask: Tensor) -> Tensor:
-    """[B, T, D] to [B, D], zero for an empty text. Of equal maxima the first gets the gradient, as in Fluid."""
+    """[B, T, D] to [B, D], zero for an empty text."""
+    return peaks_of(values, mask) * mask[:, 0]
+
+
+def peaks_of(values: Tensor, mask: Tensor) -> Tensor:
+    """The same, but `LOWEST` for an empty text. Of equal maxima the first gets the gradient, as in Fluid."""
     hidden = values + (1 - mask) * LOWEST
     if not _is_learning(values):
-        peaks = hidden.max(axis=1)
-    else:
-        peaks = paddle.take_along_axis(hidden, hidden.argmax(axis=1, keepdim=True), axis=1).squeeze(1)
-    return peaks * mask[:, 0]
+        return hidden.max(axis=1)
+    return paddle.take_along_axis(hidden, hidden.argmax(axis=1, keepdim=True), axis=1).squeeze(1)
 
 
 def running_max(peaks: Tensor, values: Tensor) -> Tensor:
