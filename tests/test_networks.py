@@ -68,3 +68,11 @@ def test_batched_equals_single_on_every_path(trained):
         predictor = paddle_senti.load(trained, **settings)
         assert leaves(predictor.predict(texts, aspects)) == expected
         assert leaves([predictor.predict(text, aspects) for text in texts]) == expected
+
+
+@pytest.mark.parametrize("name", ["convolution_net", "ngram_cnn"])
+def test_an_exported_convolution_reads_every_slab_of_a_long_text(train_small, name):
+    texts = ["the " * before + "great awful 差" + " the" * 9 for before in (1012, 1013, 1022, 1023, 1024, 3000)]
+    on_kernels, exported = (paddle_senti.load(train_small(name), engine) for engine in ("dynamic", "inference"))
+    expected = pytest.approx(leaves(on_kernels.predict(texts)), abs=1e-5)
+    assert leaves([exported.predict(text) for text in texts]) == expected

@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from unittest.mock import patch
 
 import numpy as np
 import paddle
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti import runtime
+from paddle_senti.ops import convolution
 from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool
 from paddle_senti.ops.cpu import bridge
@@ -21,6 +23,7 @@ from paddle_senti.ops.sequence import distinct
 WORDS = 30
 lengths_of_a_batch = st.lists(st.integers(0, 40), min_size=1, max_size=9)
 sizes = st.sampled_from([1, 5, 16, 64, 70, 130])  # below, at and across the width of a strip
+slabs = st.sampled_from([3, 16, 1024])
 
 
 def assert_forms_agree(operation, shapes, lengths, threads):
@@ -40,20 +43,22 @@ def assert_forms_agree(operation, shapes, lengths, threads):
         np.testing.assert_allclose(fast, portable, atol=5e-5, rtol=1e-4)
 
 
-@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3))
-def test_sum_pooled_convolution(lengths, size, filters, width, threads):
+@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3), slabs)
+def test_sum_pooled_convolution(lengths, size, filters, width, threads, slab):
     def operation(rows, lengths, vectors, weight, bias):
         return conv_tanh_sqrt_pool(vectors, rows, lengths, weight, bias)
 
-    assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
+    with patch.object(convolution, "_SLAB", slab):
+        assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
 
 
-@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3))
-def test_max_pooled_convolution(lengths, size, filters, width, threads):
+@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3), slabs)
+def test_max_pooled_convolution(lengths, size, filters, width, threads, slab):
     def operation(rows, lengths, vectors, weight):
         return conv_max_pool(vectors, rows, lengths, weight)
 
-    assert_forms_agree(operation, [(WORDS, size), (width * size, filters)], lengths, threads)
+    with patch.object(convolution, "_SLAB", slab):
+        assert_forms_agree(operation, [(WORDS, size), (width * size, filters)], lengths, threads)
 
 
 @given(lengths_of_a_batch, st.sampled_from([1, 6, 64, 70]), st.integers(1, 3), st.integers(1, 3))

@@ -49,9 +49,10 @@ def _pool(tables: list[Tensor], rows: Tensor, mask: Tensor, pool: Pool, join: Po
     """[B, F]: `pool(convolution [B, S, F], mask [B, S, 1])` for each slab of the texts, and those joined."""
     edge = paddle.zeros([paddle.shape(rows)[0], len(tables) // 2], "int64")
     padded = paddle.concat([edge, (rows + 1) * mask.squeeze(2).astype("int64"), edge], axis=1)
-    pooled = _pool_slab(tables, padded, mask, 0, pool)
-    for start in range(_SLAB, paddle.shape(rows)[1], _SLAB):  # an exported loop costs little until it is entered
+    pooled, start, steps = _pool_slab(tables, padded, mask, 0, pool), _SLAB, paddle.shape(rows)[1]
+    while start < steps:  # an exported loop costs little until it is entered
         pooled = join(pooled, _pool_slab(tables, padded, mask, start, pool))
+        start += _SLAB
     return pooled
 
 

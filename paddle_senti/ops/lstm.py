@@ -83,8 +83,8 @@ def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: in
     cell = paddle.zeros_like(state)
     peaks = paddle.full([texts, 4 * units], LOWEST)
     peep_in, peep_forget, peep_out = [state + row for row in layer.peepholes.unbind()]  # broadcast once
-    outputs = []
-    for step in range(steps):
+    outputs, step = [], 0
+    while step < steps:
         inputs = paddle.gather(table, at(rows, step))
         lower = below[steps - 1 - step].reshape([-1, depth * units]) if depth > 0 else state
         if depth > 0:
@@ -95,4 +95,5 @@ def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: in
         cell = paddle.tanh(candidate) * F.sigmoid(admit + peep_in * cell) + cell * F.sigmoid(keep + peep_forget * cell)
         state = F.sigmoid(emit + peep_out * cell) * paddle.tanh(cell)
         outputs.append(paddle.concat([lower, state], axis=1) if depth > 0 and not is_top else state)
+        step += 1
     return outputs, peaks
