@@ -46,9 +46,12 @@ class ArcParser(Network):
         self.encoder = Encoder(
             featurizer.size, settings.hidden, settings.layers, settings.dropout, settings.bidirectional
         )
-        self.roles = TokenLinear(settings.hidden, 2 * settings.arc_dim)
+        # Near zero tanh is linear, so a head would score the same for every dependent. From small weights
+        # the hinge does best by shrinking all scores, and under dropout it never gets out again.
+        self.roles = TokenLinear(settings.hidden, 2 * settings.arc_dim, gain=7)
+        self.roles.bias.set_value(paddle.randn([2 * settings.arc_dim]) * 0.5)
         self.root = self.create_parameter([1, settings.arc_dim])
-        self.vector = self.create_parameter([settings.arc_dim], nn.initializer.Uniform(-0.2, 0.2))
+        self.vector = self.create_parameter([settings.arc_dim], nn.initializer.Uniform(-0.7, 0.7))
 
     def infer(self, *inputs: Tensor) -> Tensor:
         """[B, T, 1 + T]: for each word, the score of the root and of each word as its head."""

@@ -12,9 +12,9 @@ from paddle_senti.ops.sequence import LOWEST
 class TokenLinear(nn.Layer):
     """A linear layer or, with a width, a convolution that keeps the length."""
 
-    def __init__(self, inputs: int, outputs: int, width: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, width: int = 1, gain: float = 1) -> None:
         super().__init__()
-        bound = (width * inputs) ** -0.5
+        bound = gain * (width * inputs) ** -0.5
         self.width = width
         self.weight = self.create_parameter([width * inputs, outputs], nn.initializer.Uniform(-bound, bound))
         self.bias = self.create_parameter([outputs], is_bias=True)
