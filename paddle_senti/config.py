@@ -62,12 +62,16 @@ class Lesson(Settings):
     """A model for the same task, or a config to train if it has not been."""
     extractor: str | None = None
     """Finds the aspects to judge, for polarity. A teacher that is a plain classifier judges their clauses."""
-    texts: list[str] = Field(min_length=1)
-    """Files of unlabelled reviews, or built-in corpora."""
+    texts: list[str] = Field([])
+    """Files of unlabelled reviews, or built-in corpora. By default, the training texts of `data.corpus` or the file."""
     by_sentence: bool = True
     """Label sentences, not whole reviews."""
+    by_clause: bool = False
+    """Label their clauses."""
     count: PositiveInt = 20_000
     """So many are drawn at random."""
+    shortest: PositiveInt = 4
+    """Characters; shorter ones are passed over."""
     longest: PositiveInt = 200
     """Characters; longer ones are passed over."""
     confidence: float = Field(0, ge=0, lt=1)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from samples import aspect_rows, json_lines, reviews
+from samples import aspect_rows, json_lines, reviews, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
 from paddle_senti.config import CONFIGS, load_config, parse_config
+from paddle_senti.dataset.catalog import CORPORA
 from paddle_senti.ready import READY
 
 
@@ -116,6 +117,23 @@ def test_lessons_add_model_labelled_examples_but_no_held_out_text(train_small, c
     kept, drawn = map(int, capsys.readouterr().err.split(" labelled ")[1].split()[:3:2])
     assert 0.6 * drawn < kept < 0.85 * drawn  # a fifth of them are development or test texts
     assert paddle_senti.evaluate(run)[paddle_senti.load(run).model.task.headline] > 0.9
+
+
+def test_a_lesson_can_label_the_clauses_of_the_training_texts(train_small, capsys):
+    rows = [(f"{text}，第{row}号", label) for row, (text, label) in enumerate(reviews(100))]
+    file = write_csv(Path("two_clauses.csv"), [("text", "label"), *rows])
+    lesson = {"teacher": str(train_small("ngram_cnn")), "by_clause": True, "shortest": 4, "longest": 4}
+    data = {"dev_fraction": 0, "test_fraction": 0}
+    paddle_senti.train(data=file, overrides={"lessons": [lesson], "data": data, "model.cnns": 0})
+    short = {clause for text, _ in rows for clause in text.split("，") if len(clause) == 4}
+    assert f"labelled {len(short)} of {len(short)} texts" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_written_opinion_has_two_labels(language):
+    examples = set(CORPORA[f"opinions_{language}"]().train)
+    assert len({text for text, _ in examples if text}) == len(examples) > 500
+    assert {label for _, label in examples} == {"positive", "negative"}
 
 
 def test_every_config_loads_and_names_helpers_that_exist():

@@ -14,6 +14,7 @@ from samples import metrics_of, reviews, weights_file, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
+from paddle_senti.dataset.catalog import DataSettings, load_corpus
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.tasks.classification import Classification
 from paddle_senti.tasks.metrics import label_metrics
@@ -146,6 +147,23 @@ def test_starting_from_a_model_keeps_what_it_knew(run):
     )
     continued = train(file, f"init_from={run}")
     assert [label(continued, text) for text in ("soup", "phone", "很满意", "太差")] == ["positive", "negative"] * 2
+
+
+@pytest.mark.parametrize("use", ["init_from=helper.yaml", "lessons=[{teacher: helper.yaml, texts: [reviews.csv]}]"])
+def test_a_helper_config_is_trained_on_first_use_and_only_then(reviews_file, capsys, use):
+    shutil.copy(reviews_file, "reviews.csv")
+    Path("helper.yaml").write_text("data: {file: reviews.csv}\nmodel: {name: ngram_cnn, cnns: 0}")
+    for is_first in (True, False):
+        run = train(reviews_file, use)
+        assert ("Training helper.yaml first" in capsys.readouterr().err) == is_first
+        assert metrics_of(run)["test"]["accuracy"] > 0.9
+    assert [path.name for path in Path("output").iterdir()] == ["helper"]
+
+
+def test_the_longest_text_is_kept_to_in_every_split(reviews_file):
+    corpus = load_corpus(DataSettings(file=reviews_file, longest=12), "labels")
+    lengths = [max(len(example.text) for example in split) for split in (corpus.train, corpus.dev, corpus.test)]
+    assert max(lengths) == 12 < max(len(text) for text, _ in reviews(600))
 
 
 def test_starting_from_another_network_is_an_error(run, reviews_file):

@@ -19,6 +19,7 @@ from paddle_senti.dataset import (
     imdb,
     movie_reviews,
     online_shopping,
+    opinions,
     rt_polarity,
     semeval_sentences,
     sst,
@@ -41,6 +42,7 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "movie_reviews": movie_reviews.corpus,
     "chnsenticorp": chnsenticorp.corpus,
     "online_shopping": online_shopping.corpus,
+    **{f"opinions_{language}": partial(opinions.corpus, language) for language in opinions.SEPARATORS},
     "rt_polarity": rt_polarity.corpus,
     "sst2": sst.binary_corpus,
     "sst2_phrases": sst.phrase_corpus,
@@ -94,6 +96,8 @@ class DataSettings(LabelledSettings):
     """Times that an epoch reads these examples, to weigh them against those of `lessons`."""
     treebank: str | None = None
     """`ewt` or a CoNLL-U file, for a network that learns to parse on the side."""
+    longest: PositiveInt | None = None
+    """Keep only texts of at most so many characters, in every split, as when a large encoder's time is short."""
     limit: PositiveInt | None = None
     """Keep only so many examples of each split, evenly spaced, for a quick trial."""
 
@@ -127,7 +131,9 @@ def load_corpus(settings: DataSettings, kind: Kind, known_labels: Sequence[str] 
     if settings.dev_examples and len(corpus.dev) > settings.dev_examples:
         spare, kept = hold_out(corpus.dev, settings.dev_examples / len(corpus.dev))
         corpus = replace(corpus, train=[*corpus.train, *spare], dev=kept)
-    train, dev, test = (_thinned(split, settings.limit) for split in (corpus.train, corpus.dev, corpus.test))
+    train, dev, test = (
+        _thinned(_short(split, settings.longest), settings.limit) for split in (corpus.train, corpus.dev, corpus.test)
+    )
     labels = (known_labels or corpus.labels) if kind in ("labels", "aspects") else ()
     return replace(corpus, train=train, dev=dev, test=test, labels=labels)
 
@@ -221,6 +227,10 @@ def _from_files(file: Path, kind: Kind, settings: DataSettings, known_labels: Se
         read_file(settings.test_file, kind, settings, labels) if settings.test_file else test,
         labels,
     )
+
+
+def _short(examples: Sequence[Any], longest: int | None) -> Sequence[Any]:
+    return [example for example in examples if len(example.text) <= longest] if longest else examples
 
 
 def _thinned(examples: Sequence[Any], limit: int | None) -> Sequence[Any]:

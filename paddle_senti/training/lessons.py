@@ -16,13 +16,14 @@ from paddle_senti.features.domain_vectors import reviews_in
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.tasks.base import Record
 from paddle_senti.text.segmenter import is_noun_phrase
-from paddle_senti.text.sentences import clause_around, sentences
+from paddle_senti.text.sentences import clause_around, clauses, sentences
 
 _LOT = 1000
-_SHORTEST = 4
 
 
-def taught(lesson: Lesson, corpus: Corpus, kind: Kind, load: Callable[[str], Predictor]) -> list[Any]:
+def taught(
+    lesson: Lesson, corpus: Corpus, own_texts: Sequence[str], kind: Kind, load: Callable[[str], Predictor]
+) -> list[Any]:
     teacher, extractor = load(lesson.teacher), load(lesson.extractor) if lesson.extractor else None
     suits = {"labels": ["labels"], "spans": ["spans"], "aspects": ["aspects", "labels"] if extractor else []}
     if teacher.model.task.kind not in suits.get(kind, []):
@@ -31,7 +32,7 @@ def taught(lesson: Lesson, corpus: Corpus, kind: Kind, load: Callable[[str], Pre
         raise UserError(
             f"The teacher {lesson.teacher} has the labels {', '.join(teacher.labels)}, which the data lacks."
         )
-    texts = _drawn(lesson)
+    texts = _drawn(lesson, own_texts)
     leaks = gives_away(texts, [example.text for example in (*corpus.dev, *corpus.test)])
     records = (record for record, leak in zip(_labelled(teacher, extractor, texts), leaks, strict=True) if not leak)
     if lesson.nouns_only:
@@ -45,11 +46,12 @@ def taught(lesson: Lesson, corpus: Corpus, kind: Kind, load: Callable[[str], Pre
     return examples
 
 
-def _drawn(lesson: Lesson) -> list[str]:
-    texts = [text.strip() for source in lesson.texts for text in reviews_in(source)]
-    if lesson.by_sentence:
-        texts = [text[start:end] for text in texts for start, end in sentences(text)]
-    texts = [text for text in dict.fromkeys(texts) if _SHORTEST <= len(text) <= lesson.longest]
+def _drawn(lesson: Lesson, own_texts: Sequence[str]) -> list[str]:
+    texts = [text.strip() for source in list(map(reviews_in, lesson.texts)) or [own_texts] for text in source]
+    if lesson.by_sentence or lesson.by_clause:
+        parts = clauses if lesson.by_clause else sentences
+        texts = [text[start:end] for text in texts for start, end in parts(text)]
+    texts = [text for text in dict.fromkeys(texts) if lesson.shortest <= len(text) <= lesson.longest]
     random.Random(0).shuffle(texts)
     return texts[: lesson.count]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from paddle_senti import runtime
@@ -36,15 +37,15 @@ def prepare(settings: Config, start: Model | None, obtain: Obtain) -> Prepared:
     """`start` is a model to go on from, whose featurizer, parser and labels are kept."""
     kind = TASKS[settings.model.task].kind
     corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
-    digest = catalog.digest(corpus)
+    digest, own_texts = catalog.digest(corpus), [example.text for example in corpus.train]
     corpus = catalog.with_extras(corpus, settings.data, kind)
     catalog.describe(corpus)
 
     def teacher(name: str) -> Predictor:
         return Predictor(Model.read(obtain(name)), "dynamic", settings)
 
-    labelled = [example for lesson in settings.lessons for example in lessons.taught(lesson, corpus, kind, teacher)]
-    corpus = replace(corpus, train=[*list(corpus.train) * settings.data.repeat, *labelled])
+    labelled = [lessons.taught(lesson, corpus, own_texts, kind, teacher) for lesson in settings.lessons]
+    corpus = replace(corpus, train=list(chain(*[corpus.train] * settings.data.repeat, *labelled)))
     if start:
         return Prepared(corpus, digest, start.featurizer, start.parser)
     parser = getattr(settings.features, "parser", None)
