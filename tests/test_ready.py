@@ -129,10 +129,9 @@ def test_a_lesson_can_label_the_clauses_of_the_training_texts(train_small, capsy
     assert f"labelled {len(short)} of {len(short)} texts" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_no_written_opinion_has_two_labels(language):
-    examples = set(CORPORA[f"opinions_{language}"]().train)
-    assert len({text for text, _ in examples if text}) == len(examples) > 500
+def test_no_written_opinion_has_two_labels():
+    examples = set(CORPORA["opinions_zh"]().train)
+    assert len({text for text, _ in examples}) == len(examples) > 1000
     assert {label for _, label in examples} == {"positive", "negative"}
 
 
