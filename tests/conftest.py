@@ -96,6 +96,8 @@ def train_small(tmp_path_factory, reviews_file):
         }
         if kind.task == "polarity":
             overrides["data.treebank"] = str(folder / "trees.conllu")
+        if kind.task == "parsing":
+            overrides["training.keep"] = "last"  # the few development trees are all right before it has finished
         if kind.task == "causes":
             overrides["features.skip_gram"] = 8
         if parser := {"brackets": "span_parser", "trees": "arc_parser"}.get(kind.features.parses):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import paddle
 import pytest
-from samples import json_lines, read_csv, write_csv
+from samples import json_lines, metrics_of, read_csv, write_csv
 
 import paddle_senti
 from paddle_senti.dataset import catalog
@@ -79,6 +79,18 @@ def test_the_multitask_model_parses_but_exports_no_parser(train_small, cli):
     baseline = train_small("dependency_attention", "model.parser_weight=0", "training.epochs=1")
     assert "has not learnt to parse" in cli("parse", "-m", baseline, "good", fails=True).stderr
     assert "up to 500" in cli("parse", "-m", run, "good " * 501, fails=True).stderr
+
+
+def test_the_parser_learns_under_the_papers_dropout_and_optimiser(shared):
+    """From small first weights, the hinge collapses here to a UAS under 0.2."""
+    Path("vectors.safetensors").write_bytes(paddle_senti.load("aspects-en").model.files()["vectors.safetensors"])
+    recipe = {
+        "data.limit": 3000,
+        "features": {"general_vectors": "vectors.safetensors"},
+        "model": {"hidden": 300, "layers": 1, "dropout": 0.5},
+        "training": {"epochs": 4, "optimizer": "rmsprop", "learning_rate": 0.001, "decay": "none", "keep": "last"},
+    }
+    assert metrics_of(paddle_senti.train("ewt_parser", overrides=recipe))["dev"]["uas"] > 0.35
 
 
 def test_the_hinge_is_the_margin_of_the_best_rival(train_small, kernels):

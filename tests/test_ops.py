@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti import runtime
+from paddle_senti.models.token_layers import TokenLinear, tokens_of
 from paddle_senti.ops import convolution
 from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool
@@ -107,6 +108,16 @@ def test_packed_layers_equal_paddles_own(kernels):
     gate_inputs = candidate_first(tokens @ lstm.weight_ih_l0.T + lstm.bias_ih_l0 + lstm.bias_hh_l0)
     ours = lstm_directions(gate_inputs, candidate_first(lstm.weight_hh_l0.T).unsqueeze(0), packing)
     np.testing.assert_allclose(ours, packing.pack(lstm(padded)[0]), atol=1e-5)
+
+
+@given(lengths_of_a_batch.filter(any), st.integers(1, 5))
+def test_a_convolution_over_distinct_words_equals_one_over_tokens(kernels, lengths, width):
+    layer, table = TokenLinear(6, 7, width), paddle.randn([WORDS, 6])
+    layer.bias.set_value(paddle.randn([7]))
+    rows = paddle.randint(0, WORDS, [len(lengths), max(lengths)])
+    packing = Packing(rows, paddle.to_tensor(lengths))
+    expected = layer(tokens_of(table, rows, packing), packing).numpy()
+    np.testing.assert_allclose(layer.over_words(table, rows, packing).numpy(), expected, atol=1e-5)
 
 
 def test_dropout_keeps_the_mean_and_follows_the_seed(kernels):

@@ -20,6 +20,8 @@ from paddle_senti.ops.packed import Packing, dropout, take
 class DeCnn(Tagger):
     """Four convolutions over frozen general and in-domain vectors, with no pooling, then a tag for each token."""
 
+    batch_tokens = graph_batch_tokens = 4096
+
     def __init__(
         self, size: int, filters: int = 256, dropout: float = 0.55, max_pool: bool = False, crf: bool = False
     ) -> None:
@@ -32,8 +34,12 @@ class DeCnn(Tagger):
 
     def forward(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
         packing = Packing(rows, lengths)
-        tokens = dropout(tokens_of(vectors, rows, packing), self.rate, self.training)  # [N, size]
-        tokens = F.relu(paddle.concat([conv(tokens, packing) for conv in self.first], axis=1))  # [N, filters]
+        if self.training:
+            tokens = dropout(tokens_of(vectors, rows, packing), self.rate, self.training)  # [N, size]
+            halves = [conv(tokens, packing) for conv in self.first]
+        else:  # no dropout sets a word's mentions apart
+            halves = [conv.over_words(vectors, rows, packing) for conv in self.first]
+        tokens = F.relu(paddle.concat(halves, axis=1))  # [N, filters]
         for conv in self.later:
             tokens = F.relu(conv(dropout(tokens, self.rate, self.training), packing))
         if self.max_pool:

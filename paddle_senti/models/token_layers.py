@@ -22,6 +22,18 @@ class TokenLinear(nn.Layer):
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
         return window_linear(tokens, packing.windows(self.width) if self.width > 1 else None, self.weight, self.bias)
 
+    def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
+        """The same for `table[rows]`, with the products made once for each distinct word."""
+        if self.width == 1:
+            return tokens_of(self(table, packing), rows, packing)
+        table = paddle.concat([paddle.zeros([1, table.shape[1]]), table])  # row 0 is what lies outside a text
+        words = paddle.concat([paddle.zeros([1], "int64"), packing.pack(rows) + 1])
+        taps = zip(self.weight.split(self.width), packing.windows(self.width).unbind(1), strict=True)
+        share = self.bias / self.width
+        return paddle.add_n(
+            [window_linear(table, None, weight, share).gather(words.gather(index)) for weight, index in taps]
+        )
+
 
 class Lstm(nn.Layer):
     """An ordinary LSTM with `size` outputs, which two directions share equally."""
@@ -39,7 +51,7 @@ class Lstm(nn.Layer):
 
     def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
         """The same for `table[rows]`, with the input products made once for each distinct word."""
-        return lstm_directions(tokens_of(self.gates(table, packing), rows, packing), self.weights, packing)
+        return lstm_directions(self.gates.over_words(table, rows, packing), self.weights, packing)
 
 
 class TunedVectors(nn.Layer):
