@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored. One run was stopped after two steps; `model` is the same run, left to finish."""
+"""What earlier releases stored. One run of 0.1.0 was stopped after two steps; `model` is the same run, left to finish."""
 
 import shutil
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 import safetensors.numpy
 
 import paddle_senti
+from paddle_senti.store.run_folder import RunFolder
 
 RELEASE = Path(__file__).with_name("release_0.1.0")
 
@@ -29,3 +30,15 @@ def test_its_checkpoint_resumes_to_the_same_weights():
     assert not Path("stopped.1").exists()  # where it would have gone, had training begun again
     for name, weight in then.items():
         np.testing.assert_allclose(now[name], weight, atol=1e-4, err_msg=name)
+
+
+def test_a_lesson_with_new_keys_resumes_and_a_changed_one_does_not():
+    run = RunFolder(Path("run"))
+    for lesson in ({"count": 5}, {"count": 5, "by_clause": False}):
+        with run.claimed({"lessons": [lesson]}, resume=True):
+            assert not Path("run.1").exists()
+    with (
+        pytest.raises(paddle_senti.UserError, match="have changed: lessons"),
+        run.claimed({"lessons": [{"count": 6}]}, resume=True),
+    ):
+        pass

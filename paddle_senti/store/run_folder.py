@@ -60,7 +60,7 @@ class RunFolder:
         if not self._recipe.exists():
             return False
         earlier = json.loads(self._recipe.read_bytes())
-        changed = [key for key in earlier if earlier[key] != recipe.get(key)]  # a later release may add keys
+        changed = [key for key in earlier if not _is_kept(earlier[key], recipe.get(key))]
         if changed and not self.finished:  # a finished one only means that this run was stopped before it began
             raise UserError(
                 f"The run in {self.path} cannot be resumed, as these have changed: {', '.join(changed)}. "
@@ -79,3 +79,12 @@ class RunFolder:
         for entry in entries:  # checkpoint/ goes first, so that what is left is never taken for a resumable run
             entry.rename(aside / entry.name)
         say(f"The earlier run is kept in {aside}")
+
+
+def _is_kept(earlier: Any, now: Any) -> bool:
+    """Whether they are equal, but for keys that a later release has added."""
+    if isinstance(earlier, dict) and isinstance(now, dict):
+        return all(_is_kept(value, now.get(key)) for key, value in earlier.items())
+    if isinstance(earlier, list) and isinstance(now, list):
+        return len(earlier) == len(now) and all(map(_is_kept, earlier, now))
+    return bool(earlier == now)
