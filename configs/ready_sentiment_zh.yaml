@@ -1,7 +1,11 @@
-# Rebuilds the ready model sentiment-zh.
+# Rebuilds the ready model sentiment-zh. Its teacher needs the paddlenlp extra.
 data:
   corpus: online_shopping
   without: [chnsenticorp]   # non-commercial
+  also_train_on: [opinions_zh]
+
+lessons:   # a review's label says little about each of its clauses
+  - {teacher: chinese_bert_sentences, by_clause: true, shortest: 2, longest: 24, count: 110000, confidence: 0.7}
 
 features:
   max_ngrams: 450000
