@@ -16,7 +16,7 @@ features:
 
 model:
   name: position_attention
-  members: 1
+  members: 2
   dropout: 0.4
   word_dropout: 0.05
 

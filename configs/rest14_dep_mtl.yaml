@@ -1,6 +1,7 @@
 # Aspect polarity on SemEval-2014 restaurants: an attention LSTM that also learns to parse, with the paper's recipe.
 data:
   corpus: rest14
+  dev_examples: 150
   treebank: ewt         # in place of the Penn Treebank, which is not free
 
 features:
@@ -11,13 +12,13 @@ model:
   name: dependency_attention
   hidden: 300
   dropout: 0.5
-  parser_weight: 0.1    # lambda; 0 is the baseline
+  parser_weight: 0.01   # lambda; 0 is the baseline
 
 training:
-  epochs: 15
-  patience: 5
-  keep: best_score
+  epochs: 10
+  keep: last
   batch_size: 32
   optimizer: rmsprop
   learning_rate: 0.001
+  decay: linear
   max_imbalance: null

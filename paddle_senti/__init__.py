@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from paddle_senti.inference.predictor import load
 
 __all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "train": "experiment",
