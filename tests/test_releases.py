@@ -1,4 +1,4 @@
-"""What earlier releases stored. One run of 0.1.0 was stopped after two steps; `model` is the same run, left to finish."""
+"""What earlier releases stored. A run of 0.1.0 was stopped after two steps; `model` is that run, finished."""
 
 import shutil
 from pathlib import Path

@@ -47,7 +47,8 @@ def taught(
 
 
 def _drawn(lesson: Lesson, own_texts: Sequence[str]) -> list[str]:
-    texts = [text.strip() for source in list(map(reviews_in, lesson.texts)) or [own_texts] for text in source]
+    named = (text for source in lesson.texts for text in reviews_in(source))
+    texts = [text.strip() for text in (named if lesson.texts else own_texts)]
     if lesson.by_sentence or lesson.by_clause:
         parts = clauses if lesson.by_clause else sentences
         texts = [text[start:end] for text in texts for start, end in parts(text)]
