@@ -6,6 +6,7 @@ data:
 features:
   general_vectors: en
   domain_corpus: [review_text/laptop.txt.gz, review_text/electronics.txt.gz]
+  domain_window: 2    # in place of fastText's 5; it suits this far smaller corpus
 
 model:
   name: de_cnn

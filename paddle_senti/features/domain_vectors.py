@@ -20,6 +20,7 @@ from paddle_senti.errors import UserError
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vectors import LONGEST_SUBWORD, SHORTEST_SUBWORD, WordVectors
 
+WINDOW = 5  # fastText's own
 _BUCKETS = 50_000  # gensim's two million would take 800 MB
 _MAX_WORDS = 50_000
 _SKIP_GRAM_EPOCHS, _SKIP_GRAM_LENGTH, _COMMON = 5, 0.2, 2000
@@ -41,20 +42,24 @@ def reviews_in(source: str, settings: TableSettings | None = None) -> list[str]:
 
 
 def domain_vectors(
-    texts: Sequence[str], tokenizer: Tokenizer, held_out: Sequence[str] = (), size: int = 100, epochs: int = 30
+    texts: Sequence[str],
+    tokenizer: Tokenizer,
+    held_out: Sequence[str] = (),
+    size: int = 100,
+    epochs: int = 30,
+    window: int = WINDOW,
 ) -> WordVectors:
     """Vectors from the texts that do not give away one of `held_out`. They are trained once and cached."""
     kept = [text for text, leaks in zip(texts, gives_away(texts, held_out), strict=True) if not leaks]
     lines = [" ".join(words) + "\n" for words in tokenizer.word_lists(kept) if words]
     content = "".join(lines).encode()
-    cached = (
-        resources.cache_folder()
-        / "vectors"
-        / f"{hashlib.sha256(content).hexdigest()[:16]}-{size}d-{epochs}.safetensors"
-    )
+    # A resumed run must find the vectors that it began with, so a name never changes.
+    unusual = f"-w{window}" if window != WINDOW else ""
+    name = f"{hashlib.sha256(content).hexdigest()[:16]}-{size}d-{epochs}{unusual}.safetensors"
+    cached = resources.cache_folder() / "vectors" / name
     console.say(f"In-domain vectors: {len(lines):,} of {len(texts):,} texts are used, and kept in {cached}")
     if not cached.exists():
-        files.write(cached, _train(content, size, epochs).to_bytes())
+        files.write(cached, _train(content, size, epochs, window).to_bytes())
     return WordVectors.from_bytes(cached.read_bytes())
 
 
@@ -76,10 +81,11 @@ def _gensim() -> Any:
     return models
 
 
-def _train(content: bytes, size: int, epochs: int) -> WordVectors:
+def _train(content: bytes, size: int, epochs: int, window: int) -> WordVectors:
     model = _gensim().FastText(
         vector_size=size,
         sg=1,
+        window=window,
         alpha=0.05,
         sample=1e-4,
         bucket=_BUCKETS,

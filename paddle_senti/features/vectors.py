@@ -14,7 +14,7 @@ from paddle_senti.console import say
 from paddle_senti.dataset.examples import Corpus, Tree
 from paddle_senti.errors import UserError
 from paddle_senti.features.base import Input, SpanFeatures
-from paddle_senti.features.domain_vectors import domain_vectors, reviews_in, skip_gram_vectors
+from paddle_senti.features.domain_vectors import WINDOW, domain_vectors, reviews_in, skip_gram_vectors
 from paddle_senti.features.words import WordFeaturizer, WordSettings
 from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Tokenizer
@@ -110,6 +110,8 @@ class VectorSettings(WordSettings):
     """Files of unlabelled reviews, or built-in corpora, to train in-domain fastText vectors on."""
     domain_epochs: PositiveInt = 30
     """Passes over `domain_corpus`."""
+    domain_window: PositiveInt = WINDOW
+    """Words to each side that fastText reads. Fewer give vectors that say more of a word's role than of its topic."""
     domain_vectors: Path | None = None
     """Ready in-domain vectors, as the `vectors` command writes them, instead of `domain_corpus`."""
     skip_gram: PositiveInt | None = None
@@ -131,7 +133,9 @@ class VectorSettings(WordSettings):
         elif self.domain_corpus:
             reviews = [text for source in self.domain_corpus for text in reviews_in(source)]
             held_out = [example.text for example in (*corpus.dev, *corpus.test)]
-            sources[_DOMAIN] = domain_vectors(reviews, tokenizer, held_out, epochs=self.domain_epochs)
+            sources[_DOMAIN] = domain_vectors(
+                reviews, tokenizer, held_out, epochs=self.domain_epochs, window=self.domain_window
+            )
         if general:
             useful = wanted.union(*(source.rows for source in sources.values()))
             sources = {_GENERAL: read_vectors(general, useful, self.keep_vectors), **sources}
