@@ -160,7 +160,8 @@ def test_domain_vectors_skip_held_out_texts_and_are_cached(monkeypatch, cli):
     )
     assert set(vectors.rows) == {"the", "battery", "of", "model", "lasts"}
     assert np.any(vectors.look_up(["batteries"]))
-    narrow, wide = (domain_vectors.domain_vectors(texts * 99, Tokenizer(), (), 8, 1, window) for window in (1, 5))
+    long = [" ".join(texts)] * 99  # training skips most mentions of common words
+    narrow, wide = (domain_vectors.domain_vectors(long, Tokenizer(), (), 8, 5, window) for window in (1, 5))
     assert not np.allclose(narrow.look_up(["battery"]), wide.look_up(["battery"]))
     monkeypatch.setattr(domain_vectors, "_train", None)
     write_csv("r.csv", [("review",), *zip(texts)])
