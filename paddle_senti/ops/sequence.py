@@ -26,7 +26,7 @@ def look_up(table: Tensor, rows: Tensor) -> Tensor:
 
 @paddle.jit.not_to_static
 def at(values: Tensor, step: int | Tensor) -> Tensor:
-    """`values[step]` in a loop. Exported, the brackets would be a dozen operations at every step."""
+    """`values[step]` in a loop. Exported, the brackets would take more operations at every step."""
     return values[step] if isinstance(step, int) else paddle.gather(values, step.reshape([1])).squeeze(0)
 
 
