@@ -15,7 +15,7 @@ import numpy as np
 from harness import command, measure, show, timed
 
 import paddle_senti
-from paddle_senti import quirks
+from paddle_senti.core import quirks
 from paddle_senti.dataset import imdb
 
 

@@ -6,8 +6,8 @@ import sys
 from harness import timed
 
 import paddle_senti
-from paddle_senti import experiment
 from paddle_senti.dataset import imdb
+from paddle_senti.training import experiment
 
 config, output, results, loop = f"imdb_{sys.argv[1]}", sys.argv[2], {}, experiment.fit
 

@@ -17,7 +17,7 @@ from harness import measure, show, timed
 
 import paddle_senti
 from paddle_senti.dataset.catalog import CORPORA
-from paddle_senti.tasks.metrics import calibration_error
+from paddle_senti.heads.metrics import calibration_error
 from paddle_senti.text.tokenizer import fingerprints
 
 TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+|\S")

@@ -18,7 +18,7 @@ from harness import measure, show, timed
 from paddle_senti import runtime
 from paddle_senti.config import load_config
 from paddle_senti.inference.predictor import Predictor
-from paddle_senti.models import arc_parser
+from paddle_senti.models.parsers import arc_parser
 from paddle_senti.store.model import find_model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.training.loop import fit

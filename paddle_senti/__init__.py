@@ -10,23 +10,23 @@ Paddle itself is imported only when one of these is first used.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from paddle_senti import quirks
-from paddle_senti.errors import UserError
+from paddle_senti.core import quirks
+from paddle_senti.core.errors import UserError
 
 if TYPE_CHECKING:
-    from paddle_senti.app.analyzer import Analyzer, analyze
-    from paddle_senti.experiment import evaluate, train
+    from paddle_senti.analysis.analyzer import Analyzer, analyze
     from paddle_senti.inference.predictor import load
+    from paddle_senti.training.experiment import evaluate, train
 
 __all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
 __version__ = "0.3.0"
 
 _HOMES = {
-    "train": "experiment",
-    "evaluate": "experiment",
+    "train": "training.experiment",
+    "evaluate": "training.experiment",
     "load": "inference.predictor",
-    "analyze": "app.analyzer",
-    "Analyzer": "app.analyzer",
+    "analyze": "analysis.analyzer",
+    "Analyzer": "analysis.analyzer",
 }
 
 quirks.prepare_process()

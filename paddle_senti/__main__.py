@@ -1,3 +1,3 @@
-from paddle_senti.app.cli import main
+from paddle_senti.cli import main
 
 main(prog_name="paddle-senti")

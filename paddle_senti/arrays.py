@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]

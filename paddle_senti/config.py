@@ -7,13 +7,13 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, ValidationError
 
+from paddle_senti.core.errors import UserError, suggest
+from paddle_senti.core.settings import Settings
 from paddle_senti.dataset.catalog import DataSettings
-from paddle_senti.errors import UserError, suggest
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.models import NETWORKS
 from paddle_senti.models.base import NetworkSettings
 from paddle_senti.runtime import RuntimeSettings
-from paddle_senti.settings import Settings
 
 Overrides = Mapping[str, Any] | Iterable[str] | None
 """Dotted keys with their values, as a mapping or as `KEY=VALUE` strings."""
@@ -31,10 +31,14 @@ class TrainingSettings(Settings):
     """Ends training sooner on a large file."""
     batch_size: PositiveInt = 128
     """Texts a step, over all workers together."""
-    optimizer: Literal["adagrad", "adam", "rmsprop"] = "adagrad"
+    optimizer: Literal["adagrad", "adam", "adamw", "rmsprop"] = "adagrad"
     """Paddle's, with its default constants, but rho 0.9 for RMSProp."""
     learning_rate: PositiveFloat = 0.002
     """At the first step."""
+    body_learning_rate: PositiveFloat | None = None
+    """Another rate for all but the heads, as when they are new and the body is pretrained."""
+    weight_decay: float = Field(0.01, ge=0, lt=1)
+    """AdamW's. It spares biases and other vectors."""
     decay: Literal["none", "linear"] = "none"
     """`linear` takes the learning rate to zero by the last step."""
     warmup: float = Field(0, ge=0, lt=1)
@@ -171,10 +175,10 @@ def _parse_pair(pair: str) -> tuple[str, Any]:
 
 
 def find_config(source: str | Path) -> Path:
-    built_in = {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
+    built_in = {path.stem: path for path in sorted(CONFIGS.rglob("*.yaml"))}
     path = Path(source)
     if path.is_file():
         return path
-    if path.stem in built_in and str(path.parent) in (".", "configs"):
+    if path.stem in built_in and path.parts[:-1] in ((), ("configs",), ("configs", built_in[path.stem].parent.name)):
         return built_in[path.stem]
     raise UserError(f"There is no config '{source}'. {suggest(path.stem, built_in)}")

@@ -13,9 +13,9 @@ import numpy as np
 import threadpoolctl
 from pydantic import Field
 
-from paddle_senti import threads
-from paddle_senti.errors import UserError
-from paddle_senti.settings import Settings
+from paddle_senti.core import threads
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.settings import Settings
 
 try:
     import paddle

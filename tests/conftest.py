@@ -14,7 +14,7 @@ from samples import aspect_rows, bracket_text, cause_rows, conllu_text, reviews,
 
 import paddle_senti
 from paddle_senti import runtime
-from paddle_senti.app.cli import main
+from paddle_senti.cli import main
 from paddle_senti.config import overridden
 from paddle_senti.models import NETWORKS
 
@@ -75,10 +75,10 @@ def train_small(tmp_path_factory, reviews_file):
     aspects = write_csv(folder / "aspects.csv", [("text", "aspect", "label", "start"), *aspect_rows(500)])
     (folder / "trees.mrg").write_text(bracket_text(600))
     data = {
-        "classification": reviews_file,
-        "parsing": folder / "trees.conllu",
-        "constituency": folder / "trees.mrg",
-        "causes": write_csv(folder / "causes.csv", [("text", "emotion", "cause"), *cause_rows(500)]),
+        "label": reviews_file,
+        "dependencies": folder / "trees.conllu",
+        "constituents": folder / "trees.mrg",
+        "emotions": write_csv(folder / "causes.csv", [("text", "emotion", "cause"), *cause_rows(500)]),
     }
     small = {"emb_dim": 16, "hid_dim": 32, "filters": 32, "hidden": 32, "tree_hidden": 8, "dropout": 0.1, "members": 2}
     features = {"general_vectors": str(folder / "vectors.txt"), "encoder": str(write_encoder(folder / "encoder"))}
@@ -94,15 +94,15 @@ def train_small(tmp_path_factory, reviews_file):
             "training": {"epochs": 10, "learning_rate": 0.01},
             "output_dir": tmp_path_factory.mktemp(name),
         }
-        if kind.task == "polarity":
+        if kind.head == "polarity":
             overrides["data.treebank"] = str(folder / "trees.conllu")
-        if kind.task == "parsing":
+        if kind.head == "dependencies":
             overrides["training.keep"] = "last"  # the few development trees are all right before it has finished
-        if kind.task == "causes":
+        if kind.head == "emotions":
             overrides["features.skip_gram"] = 8
         if parser := {"brackets": "span_parser", "trees": "arc_parser"}.get(kind.features.parses):
             overrides["features.parser"] = str(train(parser))
-        return paddle_senti.train(data=data.get(kind.task, aspects), overrides=overridden(overrides, extra))
+        return paddle_senti.train(data=data.get(kind.head, aspects), overrides=overridden(overrides, extra))
 
     return train
 

@@ -16,11 +16,11 @@ from samples import bracket_text, conllu_text
 from test_causes import EDITIONS
 
 import paddle_senti
-from paddle_senti.console import console
+from paddle_senti.cli.console import console
 from paddle_senti.dataset.catalog import read_file
-from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.store import fluid
 from paddle_senti.store.model import Model
+from paddle_senti.tables.labels import LabelledSettings
 
 SPLINTERS = [
     b"(",

@@ -8,8 +8,8 @@ import pytest
 from samples import MARKUP, json_lines, write_csv
 
 import paddle_senti
-from paddle_senti.app.analyzer import language_of
-from paddle_senti.app.tally import aspect_key, group_of
+from paddle_senti.analysis.analyzer import language_of
+from paddle_senti.analysis.tally import aspect_key, group_of
 
 ROWS = [
     ("id", "Review", "date"),

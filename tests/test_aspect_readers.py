@@ -12,9 +12,9 @@ from paddle_senti import UserError
 from paddle_senti.dataset import catalog, treebank
 from paddle_senti.dataset.aspects.formats import read_aspects
 from paddle_senti.dataset.examples import Tree, labels_in
-from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.features import domain_vectors
 from paddle_senti.features.vectors import VectorSettings
+from paddle_senti.tables.labels import LabelledSettings
 from paddle_senti.text.sentences import sentence_around
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vectors import WordVectors, read_vectors, subword_buckets

@@ -13,9 +13,9 @@ from paddle_senti import UserError, runtime
 from paddle_senti.dataset import catalog
 from paddle_senti.dataset.causes.formats import read_causes
 from paddle_senti.dataset.examples import CauseExample, Emotion
-from paddle_senti.dataset.tables.table import TableSettings
 from paddle_senti.ops.memory import memory_hops
 from paddle_senti.ops.packed import Packing
+from paddle_senti.tables.table import TableSettings
 from paddle_senti.text.emotions import EmotionLexicon
 from paddle_senti.text.sentences import clause_around, clauses, sentences
 from paddle_senti.text.tokenizer import Tokenizer

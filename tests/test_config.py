@@ -6,7 +6,7 @@ from paddle_senti import UserError
 from paddle_senti.config import CONFIGS, load_config
 
 
-@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_every_config_loads_by_name_and_by_path(path):
     assert load_config(path.stem) == load_config(path)
     assert load_config(path).output_dir == Path("output", path.stem)

@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from paddle_senti.dataset.examples import Tree
 from paddle_senti.dataset.treebank import _is_tree, is_projective
-from paddle_senti.models.crf import Crf
+from paddle_senti.models.layers.crf import Crf
 from paddle_senti.ops.cpu.eisner import best_trees
 
 

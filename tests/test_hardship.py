@@ -35,7 +35,7 @@ def test_earlier_results_stay_whole(python, cli, reviews_file, mishap, job):
     for arguments in command.values():
         cli(*arguments)
     earlier = contents(Path("run/model"), Path("shipped"), Path("scored.csv"))
-    result = python("-c", f"{mishap}; from paddle_senti.app.cli import main; main()", *command[job])
+    result = python("-c", f"{mishap}; from paddle_senti.cli import main; main()", *command[job])
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     assert mishap == KILLED or "File too large" in result.stderr

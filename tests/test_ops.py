@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti import runtime
-from paddle_senti.models.token_layers import TokenLinear, tokens_of
+from paddle_senti.models.layers.tokens import TokenLinear, tokens_of
 from paddle_senti.ops import convolution
 from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool

@@ -14,9 +14,10 @@ from samples import json_lines, read_csv, reviews, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
-from paddle_senti.app import render
-from paddle_senti.inference import predictor, writers
+from paddle_senti.cli import render
+from paddle_senti.inference import predictor
 from paddle_senti.inference.engine import InferenceEngine
+from paddle_senti.tables import writers
 
 AWKWARD = [
     ["order", "sku", "review", "label"],

@@ -11,7 +11,7 @@ from samples import write_encoder
 
 import paddle_senti
 from paddle_senti import UserError
-from paddle_senti.features import checkpoints
+from paddle_senti.features import pretrained_files
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("paddlenlp"), reason="needs the paddlenlp extra")
 
@@ -60,14 +60,14 @@ def test_a_paddlenlp_name_is_looked_up_on_the_data_path(monkeypatch):
     for name in ("vocab.txt", "model_state.pdparams"):
         Path("encoders/ernie-3.0-medium-zh", name).write_text("[PAD]\n")
     monkeypatch.setenv("PADDLE_SENTI_DATA", ".")
-    blueprint, _ = checkpoints.locate("ernie-3.0-medium-zh")
+    blueprint, _ = pretrained_files.locate("ernie-3.0-medium-zh")
     assert (blueprint.family, blueprint.shape["num_hidden_layers"], blueprint.pieces) == ("ernie", 6, ["[PAD]"])
 
 
 def test_a_pickle_may_hold_only_arrays():
     Path("w.pdparams").write_bytes(pickle.dumps({"weight": Path("x")}))
     with pytest.raises(UserError, match="not an array"):
-        checkpoints.read_weights(Path("w.pdparams"))
+        pretrained_files.read_weights(Path("w.pdparams"))
 
 
 def test_pieces_offsets_and_long_texts(train_small):
@@ -85,4 +85,4 @@ def test_pieces_offsets_and_long_texts(train_small):
 def test_without_the_extra_the_fix_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "paddlenlp.transformers", None)
     with pytest.raises(UserError, match=r"paddle-senti\[paddlenlp\]"):
-        checkpoints.paddlenlp()
+        pretrained_files.paddlenlp()

@@ -7,8 +7,8 @@ import paddle
 import pytest
 from samples import ROOT, json_lines
 
-from paddle_senti import quirks
 from paddle_senti.config import load_config
+from paddle_senti.core import quirks
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.inference import export
 from paddle_senti.store.model import Model

@@ -136,7 +136,7 @@ def test_no_written_opinion_has_two_labels():
 
 
 def test_every_config_loads_and_names_helpers_that_exist():
-    names = {path.stem for path in CONFIGS.glob("*.yaml")}
+    names = {path.stem for path in CONFIGS.rglob("*.yaml")}
     for config in map(load_config, names):
         helpers = [
             config.init_from,

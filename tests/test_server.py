@@ -12,8 +12,8 @@ from samples import MARKUP, reviews
 
 import paddle_senti
 from paddle_senti import UserError
-from paddle_senti.app import batching
-from paddle_senti.app.server import MAX_BODY_BYTES
+from paddle_senti.web import batching
+from paddle_senti.web.server import MAX_BODY_BYTES
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from samples import json_lines, reviews, write_csv
 
 import paddle_senti
-from paddle_senti import UserError, resources, runtime
+from paddle_senti import UserError, runtime
+from paddle_senti.core import resources
 from paddle_senti.dataset import catalog, constituency
 from paddle_senti.ops.cpu.cky import best_spans
 from paddle_senti.ops.gru import bigru_states

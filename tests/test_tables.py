@@ -12,10 +12,11 @@ from samples import reviews, write_csv
 
 from paddle_senti import UserError
 from paddle_senti.dataset.examples import Example
-from paddle_senti.dataset.labelled import LabelledSettings, read_examples
+from paddle_senti.dataset.labelled import read_examples
 from paddle_senti.dataset.splits import hold_out, hold_out_blocks
-from paddle_senti.dataset.tables.formats import open_table
-from paddle_senti.dataset.tables.table import TableSettings
+from paddle_senti.tables.formats import open_table
+from paddle_senti.tables.labels import LabelledSettings
+from paddle_senti.tables.table import TableSettings
 from paddle_senti.text.tokenizer import fingerprints
 
 ROWS = [*reviews(12), ("NA", "negative"), ("666", "positive"), ('a "quoted"; odd, one', "negative")]

@@ -15,9 +15,9 @@ from samples import metrics_of, reviews, weights_file, write_csv
 import paddle_senti
 from paddle_senti import UserError
 from paddle_senti.dataset.catalog import DataSettings, load_corpus
+from paddle_senti.heads.classification import Classification
+from paddle_senti.heads.metrics import label_metrics
 from paddle_senti.store.run_folder import RunFolder
-from paddle_senti.tasks.classification import Classification
-from paddle_senti.tasks.metrics import label_metrics
 from paddle_senti.training.checkpoint import Checkpoint
 
 HEADER = ("text", "label")

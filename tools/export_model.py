@@ -1,6 +1,6 @@
 """`paddle-senti export`, under the name that Paddle's suites use."""
 
-from paddle_senti.app.cli.making import export
+from paddle_senti.cli.model_commands import export
 
 if __name__ == "__main__":
     export()

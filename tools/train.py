@@ -1,6 +1,6 @@
 """`paddle-senti train`, under the name that Paddle's suites use."""
 
-from paddle_senti.app.cli.making import train
+from paddle_senti.cli.model_commands import train
 
 if __name__ == "__main__":
     train()

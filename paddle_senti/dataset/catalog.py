@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
-from paddle_senti.console import say
+from paddle_senti.core.errors import UserError, suggest
 from paddle_senti.dataset import (
     chnsenticorp,
     constituency,
@@ -29,12 +30,14 @@ from paddle_senti.dataset.aspects import corpora as aspects
 from paddle_senti.dataset.aspects.formats import read_aspects
 from paddle_senti.dataset.causes import formats as causes
 from paddle_senti.dataset.examples import AspectExample, CauseExample, Corpus, Example, Kind, Tree, labels_in
-from paddle_senti.dataset.labelled import LabelledSettings, read_examples
+from paddle_senti.dataset.labelled import read_examples
 from paddle_senti.dataset.overlap import gives_away
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.errors import UserError, suggest
+from paddle_senti.tables.labels import LabelledSettings
 from paddle_senti.text.brackets import Bracketing
 from paddle_senti.text.tokenizer import fingerprints
+
+logger = logging.getLogger(__name__)
 
 CORPORA: dict[str, Callable[[], Corpus]] = {
     "imdb_book": imdb.book_corpus,
@@ -143,7 +146,7 @@ def with_extras(corpus: Corpus, settings: DataSettings, kind: Kind) -> Corpus:
     for name in settings.also_train_on:
         extra = _thinned(_built_in(name, kind, corpus.labels).train, settings.limit)
         new = _apart(extra, [*corpus.train, *corpus.dev, *corpus.test])
-        say(f"Added {len(new):,} training texts from {name}; {len(extra) - len(new):,} overlap the corpus.")
+        logger.info(f"Added {len(new):,} training texts from {name}; {len(extra) - len(new):,} overlap the corpus.")
         corpus = replace(corpus, train=[*corpus.train, *new])
     if not settings.treebank:
         return corpus
@@ -199,7 +202,7 @@ def read_file(
 def describe(corpus: Corpus) -> None:
     for name, split in (("train", corpus.train), ("dev", corpus.dev), ("test", corpus.test)):
         counts = Counter(label for example in split for label in labels_in(example))
-        say(
+        logger.info(
             f"{name:>5}: {len(split):>7,}  "
             + ", ".join(f"{label} {counts[label]:,}" for label in corpus.labels if split)
         )

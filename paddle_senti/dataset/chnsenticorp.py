@@ -2,7 +2,7 @@
 
 import zipfile
 
-from paddle_senti import resources
+from paddle_senti.core import resources
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out
 

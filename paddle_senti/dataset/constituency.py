@@ -4,10 +4,10 @@ import re
 import zlib
 from pathlib import Path
 
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.examples import Corpus
-from paddle_senti.dataset.tables.decoding import read_text
-from paddle_senti.errors import UserError
-from paddle_senti.resources import Resource
+from paddle_senti.tables.decoding import read_text
 from paddle_senti.text.brackets import BracketError, Bracketing, read_brackets
 
 _OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")

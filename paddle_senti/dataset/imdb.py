@@ -20,11 +20,11 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from paddle_senti import files, resources
 from paddle_senti.arrays import Ragged
+from paddle_senti.core import files, resources
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out_blocks
-from paddle_senti.errors import UserError
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vocabulary import UNKNOWN, Vocabulary
 

@@ -4,9 +4,9 @@ import csv
 from importlib import metadata
 from pathlib import Path
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out_blocks
-from paddle_senti.errors import UserError
 
 
 def corpus() -> Corpus:

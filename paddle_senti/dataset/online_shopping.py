@@ -3,9 +3,9 @@
 import csv
 import zipfile
 
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.resources import Resource
 
 ARCHIVE = Resource(
     "online_shopping_10_cats/online_shopping_10_cats.zip",

@@ -1,8 +1,8 @@
 """Rotten Tomatoes snippets (Pang and Lee, ACL 2005)."""
 
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.resources import Resource
 
 _HOME = "https://raw.githubusercontent.com/yoonkim/CNN_sentence/4abc8df1de694999ff54826854d3ebc53e3e9c20"
 _FILES = (

@@ -1,10 +1,10 @@
 """SemEval-2016's review sentences, each with the polarity that all of its opinions share."""
 
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.aspects.corpora import SEMEVAL_ADVICE
 from paddle_senti.dataset.aspects.semeval import parsed
 from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.resources import Resource
 
 FILES = {
     "laptop16_sentences": ("semeval2016/ABSA16_Laptops_Train_SB1_v2.xml", "semeval2016/EN_LAPT_SB1_TEST_.xml.gold"),

@@ -2,8 +2,8 @@
 
 import re
 
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Corpus, Example
-from paddle_senti.resources import Resource
 
 _ADVICE = "It is in trainDevTestTrees_PTB.zip at https://nlp.stanford.edu/sentiment/."
 _LEAF = re.compile(r"\([0-4] ([^()]+)\)")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import conllu
 
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.examples import Corpus, Tree
-from paddle_senti.dataset.tables.decoding import read_text
-from paddle_senti.errors import UserError
-from paddle_senti.resources import Resource
+from paddle_senti.tables.decoding import read_text
 
 MAX_WORDS = 500  # parsing takes time with the cube of this
 _FIELDS = ("id", "form", "unused_3", "unused_4", "unused_5", "unused_6", "head")  # named so, they are not parsed

@@ -7,8 +7,8 @@ from typing import ClassVar, NamedTuple, Protocol
 import numpy as np
 
 from paddle_senti.arrays import Array, Ints, Ragged
+from paddle_senti.core.settings import Settings
 from paddle_senti.dataset.examples import Corpus, Kind
-from paddle_senti.settings import Settings
 from paddle_senti.text.tokenizer import Tokenizer
 
 Outputs = Array | list[Array]

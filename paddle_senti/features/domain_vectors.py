@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from paddle_senti import console, files, resources, threads
+from paddle_senti.core import files, progress, resources, threads
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.catalog import CORPORA
 from paddle_senti.dataset.overlap import gives_away
-from paddle_senti.dataset.tables.columns import TEXT
-from paddle_senti.dataset.tables.formats import open_table
-from paddle_senti.dataset.tables.table import TableSettings, as_text
-from paddle_senti.errors import UserError
+from paddle_senti.tables.columns import TEXT
+from paddle_senti.tables.formats import open_table
+from paddle_senti.tables.table import TableSettings, as_text
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vectors import LONGEST_SUBWORD, SHORTEST_SUBWORD, WordVectors
+
+logger = logging.getLogger(__name__)
 
 WINDOW = 5  # fastText's own
 _BUCKETS = 50_000  # gensim's two million would take 800 MB
@@ -57,7 +59,7 @@ def domain_vectors(
     unusual = f"-w{window}" if window != WINDOW else ""
     name = f"{hashlib.sha256(content).hexdigest()[:16]}-{size}d-{epochs}{unusual}.safetensors"
     cached = resources.cache_folder() / "vectors" / name
-    console.say(f"In-domain vectors: {len(lines):,} of {len(texts):,} texts are used, and kept in {cached}")
+    logger.info(f"In-domain vectors: {len(lines):,} of {len(texts):,} texts are used, and kept in {cached}")
     if not cached.exists():
         files.write(cached, _train(content, size, epochs, window).to_bytes())
     return WordVectors.from_bytes(cached.read_bytes())
@@ -94,7 +96,7 @@ def _train(content: bytes, size: int, epochs: int, window: int) -> WordVectors:
         max_final_vocab=_MAX_WORDS,
         workers=threads.count(),
     )
-    with tempfile.TemporaryDirectory() as folder, console.progress("Training vectors"):
+    with tempfile.TemporaryDirectory() as folder, progress.stage("Training vectors"):
         corpus = Path(folder, "corpus.txt")
         corpus.write_bytes(content)
         model.build_vocab(corpus_file=str(corpus))

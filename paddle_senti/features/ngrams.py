@@ -8,10 +8,10 @@ from numba import uint64
 from pydantic import Field
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Features, Input
 from paddle_senti.features.words import WordFeaturizer, WordSettings
-from paddle_senti.jit import inlined, kernel
 from paddle_senti.text.index import MAX_KEYS, HashIndex
 from paddle_senti.text.scanner import mix
 from paddle_senti.text.tokenizer import Tokens

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from paddle_senti.core.settings import Settings
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Input
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
-from paddle_senti.settings import Settings
 from paddle_senti.text.brackets import Bracketing
 
 ENDINGS = 2000

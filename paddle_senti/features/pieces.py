@@ -11,7 +11,7 @@ from pydantic import Field, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.dataset.examples import Corpus
-from paddle_senti.features import checkpoints
+from paddle_senti.features import pretrained_files
 from paddle_senti.features.base import FeatureSettings, Input, SpanFeatures, cuts
 from paddle_senti.text.tokenizer import Tokenizer
 
@@ -51,12 +51,12 @@ class PieceFeaturizer:
         "aspect": Input("int64", ("batch", 2), "the aspect's first piece, and the one after its last"),
     }
 
-    def __init__(self, settings: "PieceSettings", blueprint: checkpoints.Blueprint) -> None:
+    def __init__(self, settings: "PieceSettings", blueprint: pretrained_files.Blueprint) -> None:
         self.encoder, self.blueprint, self.tokenizer = settings.encoder, blueprint, Tokenizer()
         positions = blueprint.shape.get("max_position_embeddings", 512)
         self._room = min(settings.max_pieces, positions - _ASPECT_PIECES) - 1
         self._ids = {piece: place for place, piece in enumerate(blueprint.pieces)}
-        bert = checkpoints.paddlenlp("transformers.bert.tokenizer")
+        bert = pretrained_files.paddlenlp("transformers.bert.tokenizer")
         self._basic = bert.BasicTokenizer(blueprint.lower_case)
         self._wordpiece = bert.WordpieceTokenizer(self._ids, _UNKNOWN)
         self._cut = lru_cache(100_000)(self._pieces_of)
@@ -105,7 +105,7 @@ class PieceSettings(FeatureSettings):
     """The rest of a text is not read, and its result says `truncated`."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> PieceFeaturizer:
-        return PieceFeaturizer(self, checkpoints.locate(self.encoder)[0])
+        return PieceFeaturizer(self, pretrained_files.locate(self.encoder)[0])
 
     def restore(self, files: Mapping[str, bytes]) -> PieceFeaturizer:
-        return PieceFeaturizer(self, TypeAdapter(checkpoints.Blueprint).validate_json(files[_FILE]))
+        return PieceFeaturizer(self, TypeAdapter(pretrained_files.Blueprint).validate_json(files[_FILE]))

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import PositiveInt, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import Corpus, Kind
-from paddle_senti.errors import UserError
 from paddle_senti.features.base import Input, Parser, cuts
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
 from paddle_senti.text.brackets import UNLABELLED, BracketError, Node, looks_like_tree, read_brackets

@@ -1,5 +1,6 @@
 """Texts as pretrained word vectors, with each token's place in its text."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,11 +9,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from paddle_senti import resources
 from paddle_senti.arrays import Array, Ints, Ragged
-from paddle_senti.console import say
+from paddle_senti.core import resources
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import Corpus, Tree
-from paddle_senti.errors import UserError
 from paddle_senti.features.base import Input, SpanFeatures
 from paddle_senti.features.domain_vectors import WINDOW, domain_vectors, reviews_in, skip_gram_vectors
 from paddle_senti.features.words import WordFeaturizer, WordSettings
@@ -20,6 +20,8 @@ from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vectors import WordVectors, read_vectors
 from paddle_senti.text.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
 
 GLOVE = resources.Resource(
     "vectors/glove.840B.300d.zip",
@@ -148,7 +150,9 @@ class VectorSettings(WordSettings):
         words, places = own.scan(texts).distinct()
         for name, source in sources.items():
             covered = np.array([word in source.rows for word in words])
-            say(f"{name} covers {covered.mean():.1%} of training words, {covered[places.values].mean():.1%} of tokens")
+            logger.info(
+                f"{name} covers {covered.mean():.1%} of training words, {covered[places.values].mean():.1%} of tokens"
+            )
         return VectorFeaturizer(WordFeaturizer(tokenizer, Vocabulary.of(seen, self.min_count, self.max_words)), sources)
 
     def restore(self, files: Mapping[str, bytes]) -> VectorFeaturizer:

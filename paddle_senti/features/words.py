@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, PositiveInt
 
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.settings import Settings
 from paddle_senti.dataset.examples import Corpus
-from paddle_senti.dataset.tables.decoding import read_text
-from paddle_senti.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings, Input
-from paddle_senti.settings import Settings
+from paddle_senti.tables.decoding import read_text
 from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Style, Tokenizer, Tokens
 from paddle_senti.text.vocabulary import Vocabulary

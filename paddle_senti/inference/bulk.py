@@ -1,18 +1,21 @@
 """Scoring a table of any size, in bounded memory."""
 
 import itertools
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from paddle_senti import console, files
-from paddle_senti.dataset.tables.columns import ASPECT, TEXT
-from paddle_senti.dataset.tables.table import Table, TableSettings, as_text
+from paddle_senti.core import files, progress
+from paddle_senti.heads.base import Record
+from paddle_senti.heads.explanation import strongest
 from paddle_senti.inference.predictor import Predictor, chunks
-from paddle_senti.inference.writers import Sheet, write_records, writer_for
-from paddle_senti.tasks.base import Record
-from paddle_senti.tasks.explanation import strongest
+from paddle_senti.tables.columns import ASPECT, TEXT
+from paddle_senti.tables.table import Table, TableSettings, as_text
+from paddle_senti.tables.writers import Sheet, write_records, writer_for
 from paddle_senti.text.tokenizer import MAX_CHARACTERS, check_length
+
+logger = logging.getLogger(__name__)
 
 Scored = Iterator[tuple[list[list[Any]], list[Record]]]
 Columns = Callable[[Sequence[Record]], dict[str, list[Any]]]
@@ -68,7 +71,7 @@ def write_scored(
     prefixes = itertools.chain(["pred_"], (f"pred_{n}_" for n in itertools.count(2)))  # a file may be scored twice
     prefix = next(prefix for prefix in prefixes if not any(prefix + name in table.columns for name in added))
 
-    with console.progress("Scoring") as report, files.replacing(output) as draft:
+    with progress.stage("Scoring") as report, files.replacing(output) as draft:
 
         def rows() -> Iterator[Any]:
             done = 0
@@ -84,4 +87,4 @@ def write_scored(
             write_records(draft, rows())
         else:
             write(draft, [*table.columns, *(prefix + name for name in added)], rows())
-    console.say(f"Wrote {output}")
+    logger.info(f"Wrote {output}")

@@ -7,8 +7,9 @@ from pathlib import Path
 import paddle
 import paddle.inference
 
-from paddle_senti import runtime, threads
+from paddle_senti import runtime
 from paddle_senti.arrays import Array
+from paddle_senti.core import threads
 from paddle_senti.features.base import Features, Outputs, in_order
 
 SIGNATURE = "signature.json"

@@ -9,8 +9,9 @@ import numpy as np
 import paddle
 from paddle import Tensor, nn
 
-from paddle_senti import files, resources, runtime
-from paddle_senti.errors import UserError
+from paddle_senti import runtime
+from paddle_senti.core import files, resources
+from paddle_senti.core.errors import UserError
 from paddle_senti.inference.engine import SIGNATURE, InferenceEngine
 from paddle_senti.models.base import Network
 from paddle_senti.store.model import MANIFEST, Model, json_bytes

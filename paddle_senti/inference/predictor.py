@@ -9,13 +9,13 @@ import numpy as np
 from paddle_senti import runtime
 from paddle_senti.arrays import Floats
 from paddle_senti.config import validated
-from paddle_senti.dataset.tables.table import as_text
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
+from paddle_senti.heads.base import Metrics, Record, Request, Wanted
+from paddle_senti.heads.polarity import end_to_end_metrics
 from paddle_senti.inference.engine import InferenceEngine
 from paddle_senti.inference.export import current_graph
 from paddle_senti.store.model import Model, find_model
-from paddle_senti.tasks.base import Metrics, Record, Request, Wanted
-from paddle_senti.tasks.polarity import end_to_end_metrics
+from paddle_senti.tables.memory import strings
 
 Engine = Literal["dynamic", "inference"]
 Item = TypeVar("Item")
@@ -118,10 +118,6 @@ def load(
     return Predictor(
         Model.read(folder), engine, chosen, folder, load(extractor, engine, **settings) if extractor else None
     )
-
-
-def strings(texts: str | Iterable[Any]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(map(as_text, texts))
 
 
 def _for_each_text(aspects: str | Sequence[Any] | None, texts: int) -> Sequence[Sequence[Wanted]]:

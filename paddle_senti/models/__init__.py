@@ -1,22 +1,26 @@
 """The networks, and the table that configs choose from."""
 
-from paddle_senti.models.arc_parser import ArcParser, ArcParserSettings
 from paddle_senti.models.base import NetworkSettings
-from paddle_senti.models.bigru import BiGru, BiGruSettings
-from paddle_senti.models.clause_context import ClauseContext, ClauseContextSettings
-from paddle_senti.models.conv_memnet import ConvMemnet, ConvMemnetSettings
-from paddle_senti.models.convolution_net import ConvolutionNet, ConvolutionNetSettings
-from paddle_senti.models.de_cnn import DeCnn, DeCnnSettings
-from paddle_senti.models.dependency_attention import DependencyAttention, DependencyAttentionSettings
-from paddle_senti.models.dynamic_rnn_lstm import DynamicRnnLstm, DynamicRnnLstmSettings
-from paddle_senti.models.lstm_tagger import LstmTagger, LstmTaggerSettings
-from paddle_senti.models.ngram_cnn import NgramCnn, NgramCnnSettings
-from paddle_senti.models.position_attention import PositionAttention, PositionAttentionSettings
-from paddle_senti.models.pretrained import PretrainedPolaritySettings, PretrainedSettings, PretrainedTaggerSettings
-from paddle_senti.models.sedt_lstm import SedtLstm, SedtLstmSettings
-from paddle_senti.models.span_parser import SpanParser, SpanParserSettings
-from paddle_senti.models.stacked_lstm_net import StackedLstmNet, StackedLstmNetSettings
-from paddle_senti.models.tree_bigru import TreeBiGru, TreeBiGruSettings
+from paddle_senti.models.baselines.bigru import BiGru, BiGruSettings
+from paddle_senti.models.baselines.sedt_lstm import SedtLstm, SedtLstmSettings
+from paddle_senti.models.book.convolution_net import ConvolutionNet, ConvolutionNetSettings
+from paddle_senti.models.book.dynamic_rnn_lstm import DynamicRnnLstm, DynamicRnnLstmSettings
+from paddle_senti.models.book.stacked_lstm_net import StackedLstmNet, StackedLstmNetSettings
+from paddle_senti.models.encoder.pretrained import (
+    PretrainedPolaritySettings,
+    PretrainedSettings,
+    PretrainedTaggerSettings,
+)
+from paddle_senti.models.papers.conv_memnet import ConvMemnet, ConvMemnetSettings
+from paddle_senti.models.papers.de_cnn import DeCnn, DeCnnSettings
+from paddle_senti.models.papers.dependency_attention import DependencyAttention, DependencyAttentionSettings
+from paddle_senti.models.papers.tree_bigru import TreeBiGru, TreeBiGruSettings
+from paddle_senti.models.parsers.arc_parser import ArcParser, ArcParserSettings
+from paddle_senti.models.parsers.span_parser import SpanParser, SpanParserSettings
+from paddle_senti.models.recommended.clause_context import ClauseContext, ClauseContextSettings
+from paddle_senti.models.recommended.lstm_tagger import LstmTagger, LstmTaggerSettings
+from paddle_senti.models.recommended.ngram_cnn import NgramCnn, NgramCnnSettings
+from paddle_senti.models.recommended.position_attention import PositionAttention, PositionAttentionSettings
 
 __all__ = [
     "NETWORKS",

@@ -10,13 +10,13 @@ from pydantic import field_validator
 
 from paddle_senti import runtime
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.settings import Settings
 from paddle_senti.features.base import Features, FeatureSettings, Outputs, in_order
 from paddle_senti.features.words import WordSettings
 from paddle_senti.ops.cpu import bridge
 from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import LOWEST, look_up
-from paddle_senti.settings import Settings
 
 TAGS = "OBI"
 MAX_SIZE = 8192
@@ -29,6 +29,18 @@ class Network(nn.Layer):
     """The best size of batch for predicting on the CPU kernels, which for some keep nothing for each token."""
     graph_batch_tokens = 1024
     """The same for its portable form and its export, on a CPU."""
+    head_layers: tuple[str, ...] = ("output", "head")
+    """The names of the layers that make its head. All others are its body."""
+
+    def is_in_head(self, weight_name: str) -> bool:
+        return any(f".{layer}." in f".{weight_name}." for layer in self.head_layers)
+
+    def body_and_head_weights(self) -> tuple[list[Tensor], list[Tensor]]:
+        """The trainable ones."""
+        weights = [(self.is_in_head(name), weight) for name, weight in self.named_parameters() if weight.trainable]
+        return [weight for in_head, weight in weights if not in_head], [
+            weight for in_head, weight in weights if in_head
+        ]
 
     def infer(self, *inputs: Tensor) -> Tensor:
         """What prediction runs and the export holds."""
@@ -135,7 +147,7 @@ class NetworkSettings(Settings):
 
     features: ClassVar[type[FeatureSettings]] = WordSettings
     """The settings of the featurizer that makes this network's inputs."""
-    task: ClassVar[str] = "classification"
+    head: ClassVar[str] = "label"
 
     @field_validator("*")
     @classmethod

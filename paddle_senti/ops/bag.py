@@ -4,7 +4,8 @@ import numpy as np
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from paddle_senti import runtime, threads
+from paddle_senti import runtime
+from paddle_senti.core import threads
 from paddle_senti.ops.cpu import bag, bridge
 
 

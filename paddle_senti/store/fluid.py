@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from paddle_senti.arrays import Array
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
 
 _PARAMETER = re.compile(r"(embedding|sequence_conv|fc|lstm)_(\d+)\.([wb])_(\d+)")
 _FLOAT32 = 5

@@ -13,11 +13,11 @@ from pydantic import TypeAdapter
 
 from paddle_senti.arrays import Array
 from paddle_senti.config import Config, parse_config
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
 from paddle_senti.features.base import Featurizer, Parser
+from paddle_senti.heads import TASKS
 from paddle_senti.ready import READY
 from paddle_senti.store import packed
-from paddle_senti.tasks import TASKS
 
 FORMAT_VERSION = 1
 MANIFEST = "config.json"
@@ -38,7 +38,7 @@ class Model:
         self.config, self.labels, self.featurizer, self.data_digest = config, list(labels), featurizer, data_digest
         self.network = config.model.build(featurizer, len(labels))
         self.network.eval()
-        self.task = TASKS[config.model.task](labels, featurizer, self.network)
+        self.task = TASKS[config.model.head](labels, featurizer, self.network)
         self.parser: Model | None = parser
         if parser:
             if parser.task.kind != config.features.parses:

@@ -10,7 +10,7 @@ import numpy as np
 import safetensors.numpy
 
 from paddle_senti.arrays import Array
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
 
 MAX_UNPACKED_BYTES = 2 << 30
 _SMALLEST_ROUNDED = 20_000

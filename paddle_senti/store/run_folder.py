@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +11,11 @@ from typing import Any
 
 import filelock
 
-from paddle_senti import files
-from paddle_senti.console import say
-from paddle_senti.errors import UserError
+from paddle_senti.core import files
+from paddle_senti.core.errors import UserError
 from paddle_senti.store.model import json_bytes
+
+logger = logging.getLogger(__name__)
 
 _OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|seed-\d+|split-\d+(-seed-\d+)?")
 
@@ -78,7 +80,7 @@ class RunFolder:
         aside.mkdir()
         for entry in entries:  # checkpoint/ goes first, so that what is left is never taken for a resumable run
             entry.rename(aside / entry.name)
-        say(f"The earlier run is kept in {aside}")
+        logger.info(f"The earlier run is kept in {aside}")
 
 
 def _is_kept(earlier: Any, now: Any) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from paddle_senti.arrays import Array
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 UNSEEN = 0  # not looked up yet
 SPACE = 1  # ends a token

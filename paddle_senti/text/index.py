@@ -4,7 +4,7 @@ import numpy as np
 from numba import uint64
 
 from paddle_senti.arrays import Array, Ints
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 _EMPTY = np.uint64(0)
 _ID_BITS = np.uint64(24)

@@ -4,7 +4,7 @@ import numpy as np
 from numba import uint64
 
 from paddle_senti.arrays import Array, Ints
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.text.alphabets import DELETED, JOINER, LETTER, MODIFIER, SINGLE, SPACE
 
 _APOSTROPHE, _N, _T = map(ord, "'nt")

@@ -9,9 +9,9 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
-from paddle_senti.errors import UserError
+from paddle_senti.core import threads
+from paddle_senti.core.errors import UserError
 from paddle_senti.text import alphabets
 from paddle_senti.text.scanner import hash_prefixes, hash_rows, scan
 from paddle_senti.text.segmenter import Segmenter

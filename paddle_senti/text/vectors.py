@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from paddle_senti.arrays import Floats
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
 
 SHORTEST_SUBWORD, LONGEST_SUBWORD = 3, 6
 

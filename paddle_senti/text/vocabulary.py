@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Array, Ragged
+from paddle_senti.core import threads
 from paddle_senti.text.index import HashIndex
 from paddle_senti.text.tokenizer import Tokens, hash_words
 

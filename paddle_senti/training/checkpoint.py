@@ -6,9 +6,9 @@ from pathlib import Path
 
 import safetensors.numpy
 
-from paddle_senti import files
 from paddle_senti.arrays import Array
-from paddle_senti.errors import UserError
+from paddle_senti.core import files
+from paddle_senti.core.errors import UserError
 
 _FILE = "state.safetensors"
 _GROUPS = ("weights", "optimizer", "average", "best_weights")

@@ -2,21 +2,24 @@
 
 import hashlib
 import json
+import logging
 import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from paddle_senti import console, files, resources
 from paddle_senti.config import Lesson
+from paddle_senti.core import files, progress, resources
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import Aspect, AspectExample, Corpus, Example, Kind
 from paddle_senti.dataset.overlap import gives_away
-from paddle_senti.errors import UserError
 from paddle_senti.features.domain_vectors import reviews_in
+from paddle_senti.heads.base import Record
 from paddle_senti.inference.predictor import Predictor
-from paddle_senti.tasks.base import Record
 from paddle_senti.text.segmenter import is_noun_phrase
 from paddle_senti.text.sentences import clause_around, clauses, sentences
+
+logger = logging.getLogger(__name__)
 
 _LOT = 1000
 
@@ -42,7 +45,7 @@ def taught(
             for record in records
         )
     examples = [example for record in records if (example := _example(record, kind, lesson.confidence))]
-    console.say(f"{lesson.teacher} labelled {len(examples):,} of {len(texts):,} texts for training.")
+    logger.info(f"{lesson.teacher} labelled {len(examples):,} of {len(texts):,} texts for training.")
     return examples
 
 
@@ -61,7 +64,7 @@ def _labelled(teacher: Predictor, extractor: Predictor | None, texts: Sequence[s
     """Cached a lot at a time, so that a larger count or an interrupted run goes on from there."""
     identity = [each.model.digest() for each in (teacher, extractor) if each]
     records: list[Record] = []
-    with console.progress("Labelling", len(texts)) as report:
+    with progress.stage("Labelling", len(texts)) as report:
         for first in range(0, len(texts), _LOT):
             lot = texts[first : first + _LOT]
             key = hashlib.sha256(json.dumps([identity, lot]).encode()).hexdigest()[:24]

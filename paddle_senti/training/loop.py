@@ -1,28 +1,27 @@
 """The one loop: it fits one network on one split, and knows no task or network by name."""
 
+import logging
 import math
 import time
-from functools import partial
 
 import numpy as np
 import paddle
 
-from paddle_senti import console, runtime
+from paddle_senti import runtime
 from paddle_senti.arrays import Ints
 from paddle_senti.config import TrainingSettings
-from paddle_senti.errors import UserError
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.progress import stage
+from paddle_senti.heads.base import Split, Task
 from paddle_senti.store.model import set_weights, weights_of
 from paddle_senti.store.run_folder import RunFolder
-from paddle_senti.tasks.base import Split, Task
 from paddle_senti.training import workers
 from paddle_senti.training.checkpoint import Checkpoint
 from paddle_senti.training.log import Log, scalar_log
+from paddle_senti.training.optimizers import make_optimizer
 
-_OPTIMIZERS = {
-    "adagrad": paddle.optimizer.Adagrad,
-    "adam": paddle.optimizer.Adam,
-    "rmsprop": partial(paddle.optimizer.RMSProp, rho=0.9),
-}
+logger = logging.getLogger(__name__)
+
 _SHUFFLE, _STEP = 1, 2  # separate streams of one seed
 
 
@@ -34,8 +33,7 @@ def fit(
     task.prepare(train, settings.max_imbalance)
     state = workers.from_leader(Checkpoint.read(run.checkpoint) if workers.is_leader() else Checkpoint())
     progress, parameters = state.progress, [weight for weight in network.parameters() if weight.trainable]
-    clip = paddle.nn.ClipGradByGlobalNorm(settings.clip_norm) if settings.clip_norm else None
-    optimizer = _OPTIMIZERS[settings.optimizer](settings.learning_rate, parameters=parameters, grad_clip=clip)
+    optimizer = make_optimizer(settings, *network.body_and_head_weights())
     if state.weights:
         set_weights(network, state.weights, str(run.checkpoint))
         optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
@@ -46,7 +44,7 @@ def fit(
     with (
         runtime.without_views(),
         scalar_log(run.vdl if workers.is_leader() else None, progress) as log,
-        console.progress("Training", last_step, progress.step) as report,
+        stage("Training", last_step, progress.step) as report,
     ):
         if not parameters:
             _end_epoch(task, dev, 1, settings, state, log)
@@ -114,7 +112,7 @@ def _end_epoch(task: Task, dev: Split, epoch: int, settings: TrainingSettings, s
         task.tune(dev)
         metrics = workers.from_leader(task.score(dev))  # so that all workers stop together
         log("dev", metrics)
-        console.say(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
+        logger.info(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
         cost = {"lowest_loss": metrics["loss"], "best_score": -metrics[task.headline], "last": cost}[settings.keep]
     if state.progress.best_cost is None or cost < state.progress.best_cost:
         state.progress.best_cost, state.progress.best_epoch = cost, epoch

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import safetensors.numpy
 
-from paddle_senti import console, files, resources
 from paddle_senti.arrays import Ragged
+from paddle_senti.core import files, progress, resources
 from paddle_senti.features.base import Parser
 
 _FEWEST_TEXTS = 50
@@ -20,7 +20,7 @@ def cached(parser: Parser, identity: str) -> Parser:
         key = hashlib.sha256(json.dumps([identity, list(texts)]).encode()).hexdigest()[:24]
         file = resources.cache_folder() / "parses" / f"{key}.safetensors"
         if not file.exists():
-            with console.progress(f"Parsing {len(texts):,} texts"):
+            with progress.stage(f"Parsing {len(texts):,} texts"):
                 parsed = parser.structures(texts)
             files.write(
                 file, safetensors.numpy.save({"values": parsed.values.astype("int32"), "offsets": parsed.offsets})

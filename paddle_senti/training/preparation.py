@@ -10,9 +10,9 @@ from paddle_senti.config import Config
 from paddle_senti.dataset import catalog
 from paddle_senti.dataset.examples import Corpus
 from paddle_senti.features.base import Featurizer
+from paddle_senti.heads import TASKS
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.store.model import Model
-from paddle_senti.tasks import TASKS
 from paddle_senti.training import lessons, parses, workers
 
 Obtain = Callable[[str], Path]
@@ -35,7 +35,7 @@ class Prepared:
 
 def prepare(settings: Config, start: Model | None, obtain: Obtain) -> Prepared:
     """`start` is a model to go on from, whose featurizer, parser and labels are kept."""
-    kind = TASKS[settings.model.task].kind
+    kind = TASKS[settings.model.head].kind
     corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
     digest, own_texts = catalog.digest(corpus), [example.text for example in corpus.train]
     corpus = catalog.with_extras(corpus, settings.data, kind)

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Sequence
 
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.aspects.formats import read_aspects
 from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Aspect, AspectExample, Corpus, labels_in
-from paddle_senti.dataset.labelled import LabelledSettings
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.resources import Resource
+from paddle_senti.tables.labels import LabelledSettings
 
 SEMEVAL_ADVICE = "SemEval's organisers distribute it under their own terms: see https://alt.qcri.org/semeval{}/."
 PRODUCTS = ("camera", "car", "notebook", "phone")

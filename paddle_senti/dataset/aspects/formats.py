@@ -1,18 +1,20 @@
 """Reading any file of aspects, with an account of what was kept."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from paddle_senti.console import say
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects import marked, semeval, tabular
 from paddle_senti.dataset.aspects.mentions import gather
 from paddle_senti.dataset.examples import Aspect, AspectExample, labels_in
-from paddle_senti.dataset.labelled import LabelledSettings, LabelReader, spellings
-from paddle_senti.dataset.tables.decoding import encoding_of, read_lines
-from paddle_senti.dataset.tables.formats import TABLE_EXTENSIONS, open_like
-from paddle_senti.errors import UserError
+from paddle_senti.tables.decoding import encoding_of, read_lines
+from paddle_senti.tables.formats import TABLE_EXTENSIONS, open_like
+from paddle_senti.tables.labels import LabelledSettings, LabelReader, spellings
+
+logger = logging.getLogger(__name__)
 
 
 def read_aspects(
@@ -26,7 +28,7 @@ def read_aspects(
     examples = _read(path, settings, like, notes)
     aspects = [aspect for example in examples for aspect in example.aspects]
     losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items() if count) or "none"
-    say(
+    logger.info(
         f"Read {len(examples):,} texts from {path}. Kept {len(aspects):,} aspects, of which "
         f"{sum(not aspect.label for aspect in aspects):,} have no single polarity; dropped {losses}."
     )

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Aspect
-from paddle_senti.errors import UserError
 
 PLACEHOLDER = "$T$"
 TAGGED_TOKEN = re.compile(r"(.*\S)\s+(O|B-ASP|I-ASP)\s+(\S+)")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects.mentions import gather
 from paddle_senti.dataset.examples import Aspect, AspectExample
-from paddle_senti.errors import UserError
 
 
 def parsed(path: Path) -> ElementTree.Element:

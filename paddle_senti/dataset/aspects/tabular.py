@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects.mentions import find_term
 from paddle_senti.dataset.examples import Aspect
-from paddle_senti.dataset.labelled import LabelledSettings, LabelReader
-from paddle_senti.dataset.tables.columns import ASPECT, LABEL, START, TEXT
-from paddle_senti.dataset.tables.table import Table, as_text
-from paddle_senti.errors import UserError
+from paddle_senti.tables.columns import ASPECT, LABEL, START, TEXT
+from paddle_senti.tables.labels import LabelledSettings, LabelReader
+from paddle_senti.tables.table import Table, as_text
 from paddle_senti.text.tokenizer import check_length
 
 

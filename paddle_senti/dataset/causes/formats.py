@@ -1,24 +1,26 @@
 """Reading any file of emotion causes, and the two public corpora."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from paddle_senti.console import say
+from paddle_senti.core.errors import UserError
+from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.aspects.mentions import find_term
 from paddle_senti.dataset.causes import marked, markup
 from paddle_senti.dataset.examples import CauseExample, Corpus, Emotion
 from paddle_senti.dataset.splits import hold_out
-from paddle_senti.dataset.tables.columns import TEXT, Role
-from paddle_senti.dataset.tables.decoding import encoding_of, read_lines
-from paddle_senti.dataset.tables.formats import WORKBOOKS, open_table
-from paddle_senti.dataset.tables.table import Table, TableSettings, as_text
-from paddle_senti.errors import UserError
-from paddle_senti.resources import Resource
+from paddle_senti.tables.columns import TEXT, Role
+from paddle_senti.tables.decoding import encoding_of, read_lines
+from paddle_senti.tables.formats import WORKBOOKS, open_table
+from paddle_senti.tables.table import Table, TableSettings, as_text
 from paddle_senti.text.sentences import Span
 from paddle_senti.text.tokenizer import check_length
+
+logger = logging.getLogger(__name__)
 
 _EMOTION = Role("emotion", ("emotions emotionword keyword 情绪词 情感词 关键词", "emotion 情绪"), "the name emotion")
 _CAUSE = Role("cause", ("cause causes reason 原因",), "the name cause")
@@ -38,7 +40,7 @@ def read_causes(path: Path, settings: TableSettings) -> list[CauseExample]:
     notes = Counter[str]()
     examples = list(_read(path, settings, notes))
     losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items()) or "none"
-    say(f"Read {len(examples):,} emotions with their causes from {path}; dropped {losses}.")
+    logger.info(f"Read {len(examples):,} emotions with their causes from {path}; dropped {losses}.")
     if not examples:
         raise UserError(f"{path} has no text with both an emotion and a cause.")
     return examples

@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.examples import CauseExample, Emotion
-from paddle_senti.errors import UserError
 from paddle_senti.text.sentences import Span
 
 EMOTION_MARK = re.compile(r"\[/f\]", re.IGNORECASE)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.causes.marked import Clause, from_clauses
 from paddle_senti.dataset.examples import CauseExample
-from paddle_senti.errors import UserError
 
 
 def read(path: Path, content: str, notes: Counter[str]) -> Iterator[CauseExample]:

@@ -4,7 +4,7 @@ import numpy as np
 from numba import uintp
 
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 
 @kernel

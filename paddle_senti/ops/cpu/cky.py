@@ -3,7 +3,7 @@
 import numpy as np
 
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 
 @kernel

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core import threads
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.bridge import Backward
 from paddle_senti.ops.cpu.matmul import aligned, matmul
 from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, full, if_greater, load, load_whole, store, tanh

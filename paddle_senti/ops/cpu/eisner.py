@@ -3,7 +3,7 @@
 import numpy as np
 
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.simd import WIDTH, full, load, store, tanh
 
 

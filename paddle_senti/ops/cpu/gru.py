@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints
-from paddle_senti.jit import kernel
+from paddle_senti.core import threads
+from paddle_senti.core.jit import kernel
 from paddle_senti.ops.cpu.bridge import Backward
 from paddle_senti.ops.cpu.matmul import large, matmul, multiply, pack, transposed
 from paddle_senti.ops.cpu.recurrence import by_step, flushed, zeros

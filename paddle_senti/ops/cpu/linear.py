@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints
+from paddle_senti.core import threads
 from paddle_senti.ops.cpu.bridge import Backward, summed
 from paddle_senti.ops.cpu.matmul import large, matmul, transposed
 from paddle_senti.ops.cpu.recurrence import scatter

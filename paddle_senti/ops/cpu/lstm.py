@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
+from paddle_senti.core import threads
 from paddle_senti.ops.cpu import recurrence
 from paddle_senti.ops.cpu.arena import Arena
 from paddle_senti.ops.cpu.bridge import Backward, summed

@@ -8,7 +8,7 @@ import numpy as np
 from numba import uintp
 
 from paddle_senti.arrays import Floats
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, load_whole, prefetch, store
 
 DEPTH = 128  # rows of a panel that stay in the first-level cache

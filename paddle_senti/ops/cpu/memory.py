@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paddle_senti import threads
 from paddle_senti.arrays import Floats, Ints, offsets_of
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core import threads
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.bridge import Backward
 from paddle_senti.ops.cpu.recurrence import scatter
 from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, load, store, total

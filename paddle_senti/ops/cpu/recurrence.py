@@ -7,7 +7,7 @@ each text that is long enough. Gates are [rows, 4, units]: candidate, input, for
 import numpy as np
 
 from paddle_senti.arrays import Floats, Ints, offsets_of
-from paddle_senti.jit import inlined, kernel
+from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.matmul import aligned, multiply, pack
 from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, if_greater, load, prefetch, sigmoid, store, tanh
 

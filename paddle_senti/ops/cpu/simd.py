@@ -14,7 +14,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.core.config import CPU_FEATURES
 from numba.extending import intrinsic, models, overload, register_model
 
-from paddle_senti.jit import inlined
+from paddle_senti.core.jit import inlined
 
 Strip = Any
 

@@ -7,7 +7,7 @@ and has no learning rate to suit to the data.
 import numpy as np
 
 from paddle_senti.arrays import Array, Floats, Ints, Ragged
-from paddle_senti.jit import kernel
+from paddle_senti.core.jit import kernel
 
 _PASSES = 8
 _BIAS_SHARE = 0.05  # the bias is a constant feature with this share of a text's squared length

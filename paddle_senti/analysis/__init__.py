@@ -1,0 +1,1 @@
+"""The analyzer, and what it sums up from a file of reviews."""

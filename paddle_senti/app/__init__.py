@@ -1,1 +1,0 @@
-"""The analyzer, its report, the HTTP service and the command line."""

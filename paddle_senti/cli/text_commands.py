@@ -1,0 +1,191 @@
+"""The verbs that put models to work on texts."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import paddle_senti
+from paddle_senti.cli.group import main
+from paddle_senti.cli.options import (
+    PATH,
+    engine_option,
+    extractor_option,
+    load_model,
+    model_and_settings,
+    model_options,
+    overrides_option,
+    reading_options,
+    runtime_settings,
+    stage_choices,
+    stage_options,
+    together,
+)
+from paddle_senti.ready import READY
+
+if TYPE_CHECKING:
+    from paddle_senti.inference.predictor import Predictor
+
+
+_texts = together(
+    click.argument("texts", nargs=-1),
+    click.option("--input", "source_file", type=PATH, help="A table, JSON Lines, plain lines or a folder of classes."),
+    click.option("--output", type=PATH, help="A .csv, .tsv, .xlsx or .jsonl file."),
+    reading_options,
+)
+_explain = click.option("--explain", is_flag=True, help="Add each word's weight in the label.")
+
+
+@main.command()
+@_texts
+@model_options
+@engine_option
+@extractor_option
+@click.option(
+    "--aspect", "aspects", multiple=True, metavar="TERM", help="For a polarity model to judge; may be repeated."
+)
+@click.option("--emotion", "emotions", multiple=True, metavar="WORD", help="To find the cause of; may be repeated.")
+@click.option("--attention", is_flag=True, help="Add each token's weight to each aspect.")
+@_explain
+def predict(
+    model: str | None, config: str | None, overrides: tuple[str, ...], engine: Any, extractor: str | None, **given: Any
+) -> None:
+    """Predict for TEXTS, for --input, or for lines of standard input."""
+    from paddle_senti.inference import bulk
+
+    options = {name: value for name in ("aspects", "emotions", "attention", "explain") if (value := given.pop(name))}
+    predictor = load_model(model, config, overrides, engine=engine, extractor=extractor)
+    _score(
+        predictor,
+        partial(predictor.predict, **options),
+        predictor.model.task.columns,
+        partial(bulk.score_rows, predictor, **options),
+        "explain" in options,
+        **given,
+    )
+
+
+@main.command()
+@_texts
+@click.option("--report", type=PATH, help="One .html file, with charts and quotations.")
+@click.option("--by", metavar="COLUMN", help="Break the report down by this column; dates count by month.")
+@_explain
+@stage_options
+@engine_option
+@overrides_option
+def analyze(
+    texts: tuple[str, ...], source_file: Path | None, engine: Any, overrides: tuple[str, ...], **given: Any
+) -> None:
+    """Find the sentiment, the aspects and the emotion causes of reviews, with no training."""
+    from paddle_senti.analysis.table_job import Wishes, analyze_table
+    from paddle_senti.cli import render, sources
+    from paddle_senti.tables.table import TableSettings
+
+    wishes = Wishes(*(given.pop(name) for name in ("output", "report", "by", "explain")))
+    analyzer = paddle_senti.Analyzer(**stage_choices(given), engine=engine, **runtime_settings(overrides))
+    if texts or source_file or wishes.output or wishes.report or wishes.by:
+        analyze_table(analyzer, *sources.table_to_score(texts, source_file, TableSettings(**given)), wishes)
+    else:
+        render.show_records(analyzer.analyze(lines, wishes.explain) for lines in sources.arriving_lines())
+
+
+@main.command()
+@_texts
+@model_options
+def parse(model: str | None, config: str | None, overrides: tuple[str, ...], **given: Any) -> None:
+    """Print each text's tree: constituency by default, dependency with such a model."""
+    predictor = load_model(model or (None if config else "parser-en"), config, overrides)
+    _score(predictor, predictor.parse, predictor.model.task.parsing().columns, **given)
+
+
+@main.command()
+@_texts
+@model_options
+def embed(model: str | None, config: str | None, overrides: tuple[str, ...], **given: Any) -> None:
+    """Print each text's sentence embedding."""
+    predictor = load_model(model, config, overrides)
+
+    def records(texts: list[str]) -> list[dict[str, Any]]:
+        vectors = predictor.embed(texts).astype(float).round(7).tolist()
+        return [{"text": text, "embedding": vector} for text, vector in zip(texts, vectors, strict=True)]
+
+    _score(predictor, records, lambda found: {"embedding": [record["embedding"] for record in found]}, **given)
+
+
+@main.command()
+@model_options
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="There is no password: keep others behind a proxy."
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@engine_option
+@extractor_option
+@stage_options
+def serve(
+    model: str | None,
+    config: str | None,
+    overrides: tuple[str, ...],
+    host: str,
+    port: int,
+    engine: Any,
+    extractor: str | None,
+    **given: Any,
+) -> None:
+    """Serve POST /predict and /analyze, and a page to try them on."""
+    from paddle_senti.web import server
+
+    source, settings = model_and_settings(model, config, overrides) if model or config else (None, list(overrides))
+    predictor = load_model(model, config, overrides, engine=engine, extractor=extractor) if source else None
+    choices: dict[str, Any] = stage_choices(given)
+    if predictor and predictor.model.task.kind == "labels" and source not in READY:
+        choices["sentiment"] = choices["sentiment"] or source
+    analyzer = paddle_senti.Analyzer(**choices, engine=engine, **runtime_settings(settings))
+    if not predictor or engine == "inference":  # an export cannot be built while other requests run
+        analyzer.analyze(["Good food", "屏幕很好，我很高兴"])
+    server.serve(server.create_app(analyzer, predictor), host, port)
+
+
+@main.command()
+@click.argument("name", required=False, type=click.Choice(list(READY)), metavar="[NAME]")
+def models(name: str | None) -> None:
+    """List the ready models, or print one's card."""
+    if name:
+        click.echo(READY[name].card.read_text("utf-8"), nl=False)
+        return
+    for ready in READY.values():
+        click.echo(f"{ready.name:<14}{ready.job:<30}{ready.file.stat().st_size / 1e6:4.1f} MB  {ready.terms}")
+    click.echo("The code's licence does not cover these weights. `paddle-senti models NAME` prints a card.", err=True)
+
+
+def _score(
+    predictor: "Predictor",
+    run: Callable[[list[str]], list[dict[str, Any]]],
+    columns: Any,
+    score_rows: Any = None,
+    explained: bool = False,
+    *,
+    texts: tuple[str, ...],
+    source_file: Path | None,
+    output: Path | None,
+    **reading: Any,
+) -> None:
+    """Send texts from wherever they come through `run`, or a table through `score_rows`, to wherever they go."""
+    from paddle_senti.cli import render, sources
+    from paddle_senti.inference import bulk
+    from paddle_senti.tables.table import TableSettings
+
+    if not (texts or source_file or output):
+        render.show_records(map(run, sources.arriving_lines()))
+        return
+    table, settings = sources.table_to_score(texts, source_file, TableSettings(**reading), predictor.model.config.data)
+    scored = (
+        score_rows(table, settings)
+        if score_rows
+        else ((rows, run(lot)) for lot, rows in bulk.lots(table, settings, small=True))
+    )
+    if output:
+        bulk.write_scored(columns, table, scored, output, explained)
+    else:
+        render.show_records(records for _, records in scored)

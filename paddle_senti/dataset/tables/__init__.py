@@ -1,1 +1,0 @@
-"""Users' files, read as streams of rows: one reader for each format."""

@@ -1,0 +1,1 @@
+"""The networks that the tree-BiGRU's paper compares itself with."""

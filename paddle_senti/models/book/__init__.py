@@ -1,0 +1,1 @@
+"""The three networks of the Paddle book's sentiment chapter."""

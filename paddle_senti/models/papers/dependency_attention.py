@@ -1,0 +1,55 @@
+"""From "Using Dependency Information to Enhance Attention Mechanism for Aspect-based Sentiment Analysis"."""
+
+from typing import ClassVar
+
+import paddle
+from paddle import Tensor, nn
+from pydantic import NonNegativeFloat
+
+from paddle_senti.features.vectors import VectorFeaturizer
+from paddle_senti.models.base import AspectClassifier
+from paddle_senti.models.layers.tokens import attend, distance_to, mean_over, tokens_of
+from paddle_senti.models.parsers.arc_parser import ArcParser, ArcParserSettings
+from paddle_senti.ops.packed import Packing
+
+
+class DependencyAttentionSettings(ArcParserSettings):
+    head: ClassVar[str] = "polarity"
+
+    parser_weight: NonNegativeFloat = 0.1
+    """The paper's lambda. 0 is the baseline, an attention LSTM that learns no syntax."""
+
+    def build(self, featurizer: VectorFeaturizer, classes: int) -> "DependencyAttention":
+        return DependencyAttention(featurizer, classes, self)
+
+
+class DependencyAttention(AspectClassifier):
+    """An attention LSTM that shares its embedding and LSTM with a parser, which only training runs.
+
+    t = FC(mean of the aspect's embeddings);  a = softmax_i(tanh(h_i . W t));  logits = W_o sum a_i h_i
+    """
+
+    def __init__(self, featurizer: VectorFeaturizer, classes: int, settings: DependencyAttentionSettings) -> None:
+        super().__init__()
+        self.parser, self.parser_weight = ArcParser(featurizer, settings), settings.parser_weight
+        self.target = nn.Linear(featurizer.size, featurizer.size)
+        self.query = nn.Linear(featurizer.size, settings.hidden, bias_attr=False)
+        self.output = nn.Linear(settings.hidden, classes)
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        return self.output(self._attend(*inputs)[1])  # [B, C]
+
+    def attention(self, *inputs: Tensor) -> Tensor:
+        return self._attend(*inputs)[0]
+
+    def _attend(
+        self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor, aspect: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        packing = Packing(rows, lengths)
+        table = self.parser.embedding(vectors, words)  # [U, size]
+        states = packing.unpack(self.parser.encoder.over_words(table, rows, packing))  # [B, T, hidden]
+        target = self.target(
+            mean_over(packing.unpack(tokens_of(table, rows, packing)), distance_to(aspect, packing) == 0)
+        )  # [B, size]
+        scores = paddle.tanh(paddle.matmul(states, self.query(target).unsqueeze(2)).squeeze(2))  # [B, T]
+        return attend(states, scores, packing)

@@ -1,0 +1,85 @@
+"""The arc-factored dependency parser of Kiperwasser and Goldberg (TACL 2016): words only, unlabelled arcs."""
+
+from typing import ClassVar
+
+import paddle
+from paddle import Tensor, nn
+from pydantic import Field, PositiveInt
+
+from paddle_senti.features.base import FeatureSettings
+from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
+from paddle_senti.models.base import Network, NetworkSettings
+from paddle_senti.models.layers.tokens import Encoder, TokenLinear, TunedVectors
+from paddle_senti.ops.arcs import arc_scores
+from paddle_senti.ops.cpu.eisner import best_trees
+from paddle_senti.ops.packed import Packing
+
+
+class ArcParserSettings(NetworkSettings):
+    features: ClassVar[type[FeatureSettings]] = VectorSettings
+    head: ClassVar[str] = "dependencies"
+
+    hidden: int = Field(300, gt=0, multiple_of=2)
+    """The LSTM's outputs, over its directions together."""
+    layers: PositiveInt = 1
+    """Of LSTM."""
+    bidirectional: bool = True
+    """The article leaves this open."""
+    arc_dim: PositiveInt = 100
+    """Units of the layer that scores an arc."""
+    dropout: float = Field(0.5, ge=0, lt=1)
+    """Before and after the LSTM."""
+
+    def build(self, featurizer: VectorFeaturizer, classes: int) -> Network:
+        return ArcParser(featurizer, self)
+
+
+class ArcParser(Network):
+    """`s(head, dependent) = v . tanh(W_h h_head + W_d h_dependent + b)`, over an LSTM's states h."""
+
+    inputs = ("vectors", "words", "rows", "lengths")
+    batch_tokens = 4096
+
+    def __init__(self, featurizer: VectorFeaturizer, settings: ArcParserSettings) -> None:
+        super().__init__()
+        self.embedding = TunedVectors(featurizer)
+        self.encoder = Encoder(
+            featurizer.size, settings.hidden, settings.layers, settings.dropout, settings.bidirectional
+        )
+        # Near zero tanh is linear, so a head would score the same for every dependent. From small weights
+        # the hinge does best by shrinking all scores, and under dropout it never gets out again.
+        self.roles = TokenLinear(settings.hidden, 2 * settings.arc_dim, gain=7)
+        self.roles.bias.set_value(paddle.randn([2 * settings.arc_dim]) * 0.5)
+        self.root = self.create_parameter([1, settings.arc_dim])
+        self.vector = self.create_parameter([settings.arc_dim], nn.initializer.Uniform(-0.7, 0.7))
+
+    def infer(self, *inputs: Tensor) -> Tensor:
+        """[B, T, 1 + T]: for each word, the score of the root and of each word as its head."""
+        return self._all_arcs(*self._roles(*inputs))
+
+    def hinge(self, gold: Tensor, *inputs: Tensor) -> Tensor:
+        """`max over trees [score + wrong arcs] - score of gold`, summed over a sentence, for heads `gold` [B, T]."""
+        dependents, heads, packing = self._roles(*inputs)
+        with paddle.no_grad():
+            scores = self._all_arcs(dependents, heads, packing).numpy()
+        rival = paddle.to_tensor(best_trees(scores, packing.lengths.numpy(), gold.numpy()))
+
+        def score(tree: Tensor) -> Tensor:  # only the two trees' arcs need a gradient
+            rows = packing.pack((tree + packing.index[:, :1] - 1) * (tree > 0).astype("int64"))
+            return paddle.matmul(
+                paddle.tanh(dependents + paddle.gather(paddle.concat([self.root, heads]), rows)), self.vector
+            )
+
+        wrong = packing.pack((rival != gold).astype("float32"))
+        return (score(rival) + wrong - score(gold)).sum() / gold.shape[0]
+
+    def _roles(self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Packing]:
+        packing = Packing(rows, lengths)
+        states = self.encoder.over_words(self.embedding(vectors, words), rows, packing)  # [N, hidden]
+        dependents, heads = self.roles(states, packing).split(2, axis=1)  # [N, arc_dim] each
+        return dependents, heads, packing
+
+    def _all_arcs(self, dependents: Tensor, heads: Tensor, packing: Packing) -> Tensor:
+        padded = packing.unpack(heads)
+        with_root = paddle.concat([paddle.zeros_like(padded[:, :1]) + self.root, padded], axis=1)
+        return arc_scores(packing.unpack(dependents), with_root, self.vector, packing.lengths)

@@ -1,0 +1,1 @@
+"""Users' files and data frames, in and out."""
