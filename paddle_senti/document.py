@@ -100,10 +100,10 @@ class Document:
 
     def labels(self, layer: Layer) -> list[str]:
         """The class names that the layer holds, once for each use."""
-        labelled: Iterable[Any] = {"label": [self], "polarity": self.aspects, "opinions": self.opinions}.get(
-            layer
-        ) or ()
-        return [item.label for item in labelled if item.label]
+        if layer == "label":
+            return [self.label] if self.label else []
+        spans = self.aspects if layer == "polarity" else self.opinions if layer == "opinions" else None
+        return [span.label for span in spans or () if span.label]
 
     def span_record(self, start: int, end: int) -> Record:
         return {"text": self.text[start:end], "start": start, "end": end}

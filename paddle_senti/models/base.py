@@ -38,9 +38,8 @@ class Network(nn.Layer):
     def body_and_head_weights(self) -> tuple[list[Tensor], list[Tensor]]:
         """The trainable ones."""
         weights = [(self.is_in_head(name), weight) for name, weight in self.named_parameters() if weight.trainable]
-        return [weight for in_head, weight in weights if not in_head], [
-            weight for in_head, weight in weights if in_head
-        ]
+        body = [weight for in_head, weight in weights if not in_head]
+        return body, [weight for in_head, weight in weights if in_head]
 
     def infer(self, *inputs: Tensor) -> Tensor:
         """What prediction runs and the export holds."""
