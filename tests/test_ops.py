@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from paddle_senti import runtime
 from paddle_senti.models.layers.tokens import TokenLinear, tokens_of
-from paddle_senti.ops import convolution
+from paddle_senti.ops import convolution, lstm
 from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool
 from paddle_senti.ops.cpu import bridge
@@ -44,12 +44,12 @@ def assert_forms_agree(operation, shapes, lengths, threads):
         np.testing.assert_allclose(fast, portable, atol=5e-5, rtol=1e-4)
 
 
-@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3), slabs)
-def test_sum_pooled_convolution(lengths, size, filters, width, threads, slab):
+@given(lengths_of_a_batch, sizes, sizes, st.integers(1, 5), st.integers(1, 3), slabs, slabs)
+def test_sum_pooled_convolution(lengths, size, filters, width, threads, piece, block):
     def operation(rows, lengths, vectors, weight, bias):
         return conv_tanh_sqrt_pool(vectors, rows, lengths, weight, bias)
 
-    with patch.object(convolution, "_SLAB", slab):
+    with patch.multiple(convolution, _PIECE=piece, _DYNAMIC_BLOCK=block):
         assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
 
 
@@ -62,14 +62,15 @@ def test_max_pooled_convolution(lengths, size, filters, width, threads, slab):
         assert_forms_agree(operation, [(WORDS, size), (width * size, filters)], lengths, threads)
 
 
-@given(lengths_of_a_batch, st.sampled_from([1, 6, 64, 70]), st.integers(1, 3), st.integers(1, 3))
-def test_lstm_stack(lengths, units, depth, threads):
+@given(lengths_of_a_batch, st.sampled_from([1, 6, 64, 70]), st.integers(1, 3), st.integers(1, 3), slabs)
+def test_lstm_stack(lengths, units, depth, threads, chunk):
     def operation(rows, lengths, *tensors):
         layers = [StackLayer(*tensors[start : start + 4]) for start in range(0, len(tensors), 4)]
         return paddle.concat(lstm_stack(layers, rows, lengths), axis=1)
 
     layers = [[(WORDS, 4 * units), (k * units, 4 * units), (4 * units,), (3, units)] for k in range(1, depth + 1)]
-    assert_forms_agree(operation, [shape for layer in layers for shape in layer], lengths, threads)
+    with patch.object(lstm, "_CHUNK_STEPS", chunk):
+        assert_forms_agree(operation, [shape for layer in layers for shape in layer], lengths, threads)
 
 
 @given(lengths_of_a_batch.filter(any), sizes, sizes, st.sampled_from([1, 3, 4, 5]), st.integers(1, 3))
@@ -82,18 +83,20 @@ def test_packed_convolution(lengths, size, filters, width, threads):
     assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
 
 
-@given(lengths_of_a_batch.filter(any), st.sampled_from([1, 6, 70]), st.integers(1, 2))
-def test_lstm_directions(lengths, units, sides):
+@given(lengths_of_a_batch.filter(any), st.sampled_from([1, 6, 70]), st.integers(1, 2), slabs)
+def test_lstm_directions(lengths, units, sides, chunk):
     def operation(rows, lengths, table, weights):
         packing = Packing(rows, lengths)
         return lstm_directions(paddle.gather(table, packing.pack(rows)), weights / units, packing)
 
-    assert_forms_agree(operation, [(WORDS, sides * 4 * units), (sides, units, 4 * units)], lengths, 2)
+    with patch.object(lstm, "_CHUNK_STEPS", chunk):
+        assert_forms_agree(operation, [(WORDS, sides * 4 * units), (sides, units, 4 * units)], lengths, 2)
 
 
 def test_packed_layers_equal_paddles_own(kernels):
     tokens, packing = paddle.randn([7, 5]), Packing(paddle.zeros([2, 4], "int64"), paddle.to_tensor([3, 4]))
-    padded, convolution, lstm = packing.unpack(tokens), paddle.nn.Conv1D(5, 6, 3, padding=1), paddle.nn.LSTM(5, 6)
+    padded = packing.unpack(tokens)
+    convolution, lstm = paddle.nn.Conv1D(5, 6, 3, padding=1), paddle.nn.LSTM(5, 6)
     ours = window_linear(
         tokens, packing.windows(3), convolution.weight.transpose([2, 1, 0]).flatten(0, 1), convolution.bias
     )

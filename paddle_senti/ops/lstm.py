@@ -11,7 +11,10 @@ from paddle import Tensor
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bilstm, bridge, lstm
 from paddle_senti.ops.packed import Packing
-from paddle_senti.ops.sequence import LOWEST, at, mask_of, max_over_time, running_max
+from paddle_senti.ops.sequence import LOWEST, at, look_up, mask_of, max_over_time, running_max, span
+
+_CHUNK_TOKENS = 1024
+_CHUNK_STEPS = 128
 
 
 class StackLayer(NamedTuple):
@@ -38,17 +41,16 @@ def lstm_stack(layers: Sequence[StackLayer], rows: Tensor, lengths: Tensor) -> l
         pooled = bridge.apply(partial(lstm.stack, *bridge.batch(rows, lengths)), *tensors)
         return list(pooled.split([4 * units, units, units], axis=1))
     mask = mask_of(rows, lengths)
-    # Padding reads one more row of each table, so low that it shuts every gate and never wins a maximum.
-    padding = paddle.shape(layers[0].table)[0].astype("int64")
-    by_step = paddle.where(mask.squeeze(2) > 0, rows, paddle.zeros_like(rows) + padding).transpose([1, 0])  # [T, B]
-    below = None
+    chunked = _in_chunks((rows + 1) * mask.squeeze(2).astype("int64"))
+    chunks = None
     for depth, layer in enumerate(layers):
-        table = paddle.concat([layer.table + layer.bias, paddle.full([1, 4 * units], LOWEST)])
-        steps = by_step.flip([0]) if depth % 2 else by_step
-        below, input_peaks = runtime.with_loops(_recur)(layer, table, steps, below, depth, depth + 1 == len(layers))
-    outputs = paddle.stack(below, axis=1).reshape([0, 0, units])  # [B, T, H]
-    outputs = outputs.flip([1]) if len(layers) % 2 == 0 else outputs
-    last = paddle.matmul(mask - mask_of(rows, lengths - 1), outputs, transpose_x=True).squeeze(1)
+        table = _with_padding_row(layer.table + layer.bias)
+        words = chunked.flip([0, 1]) if depth % 2 else chunked
+        is_top = depth + 1 == len(layers)
+        chunks, input_peaks = runtime.with_loops(_run_layer)(layer, table, words, chunks, depth, is_top)
+    outputs = _by_text(chunks, rows, units, is_reversed=len(layers) % 2 == 0)
+    is_last = mask - mask_of(rows, lengths - 1)
+    last = paddle.matmul(is_last, outputs, transpose_x=True).squeeze(1)
     return [(input_peaks - layers[-1].bias) * mask[:, 0], max_over_time(outputs, mask), last]
 
 
@@ -56,44 +58,101 @@ def lstm_directions(gate_inputs: Tensor, weights: Tensor, packing: Packing) -> T
     """[N, S * H]: S ordinary LSTMs, the second backwards. `gate_inputs` is [N, S * 4H], `weights` [S, H, 4H]."""
     sides, units, _ = weights.shape
     if runtime.uses_kernels():
-        return bridge.apply(
-            partial(bilstm.directions, *bridge.batch(packing.index, packing.lengths)), gate_inputs, weights
-        )
-    by_step, outputs = packing.index.transpose([1, 0]), []
+        batch = bridge.batch(packing.index, packing.lengths)
+        return bridge.apply(partial(bilstm.directions, *batch), gate_inputs, weights)
+    chunked = _in_chunks(packing.index)
+    outputs = []
     for side in range(sides):
-        own = gate_inputs[:, side * 4 * units : (side + 1) * 4 * units]
-        table = paddle.concat([paddle.full([1, 4 * units], LOWEST), own])
+        table = _with_padding_row(gate_inputs[:, side * 4 * units : (side + 1) * 4 * units])
         layer = StackLayer(table, weights[side], paddle.zeros([4 * units]), paddle.zeros([3, units]))
-        states, _ = runtime.with_loops(_recur)(layer, table, by_step.flip([0]) if side else by_step, None, 0, False)
-        padded = paddle.stack(states, axis=1).reshape([0, 0, units])
-        outputs.append(packing.pack(padded.flip([1]) if side else padded))
+        words = chunked.flip([0, 1]) if side else chunked
+        chunks, _ = runtime.with_loops(_run_layer)(layer, table, words, None, 0, False)
+        outputs.append(packing.pack(_by_text(chunks, packing.index, units, is_reversed=side == 1)))
     return paddle.concat(outputs, axis=1)
 
 
-def _recur(layer: StackLayer, table: Tensor, rows: Tensor, below: Any, depth: int, is_top: bool) -> tuple[Any, Tensor]:
-    """One layer, a step at a time, so that no [B, T, 4H] tensor leaves the cache.
+def _with_padding_row(table: Tensor) -> Tensor:
+    """Row 0 is so low that it shuts every gate and never wins a maximum."""
+    return paddle.concat([paddle.full([1, table.shape[1]], LOWEST), table])
 
-    `below` has the outputs of all the lower layers for each step, in the opposite order. Returns the
-    same with this layer's added or, for the top layer, its own outputs and the maximum of its input.
+
+def _in_chunks(rows: Tensor) -> Tensor:
+    """[B, T] to [chunks, steps, B], filled up with row 0.
+
+    Chunks keep the gates' inputs in the cache. They also keep the lists short: an exported loop visits every item
+    of its lists at every turn, so one list of all the steps would take quadratic time.
     """
-    units, steps, texts = layer.peepholes.shape[1], paddle.shape(rows)[0], paddle.shape(rows)[1]
+    texts, steps = paddle.shape(rows)[0], paddle.shape(rows)[1]
+    most_steps = (paddle.full_like(texts, _CHUNK_TOKENS) // texts).clip(1, _CHUNK_STEPS)
+    count = (steps + most_steps - 1) // most_steps
+    size = (steps + count - 1) // count
+    filling = paddle.zeros([count * size - steps + 1, texts], "int64")  # one spare, so that it is never empty
+    by_step = paddle.concat([rows.transpose([1, 0]), filling])
+    return span(by_step, 0, 0, count * size).reshape([count, size, texts])
+
+
+def _by_text(chunks: Any, rows: Tensor, units: int, is_reversed: bool) -> Tensor:
+    """[B, T, H], from a layer's chunks of outputs for `rows` [B, T]."""
+    outputs = paddle.concat(chunks).reshape([-1, units])
+    texts, steps = paddle.shape(rows)[0], paddle.shape(rows)[1]
+    places = paddle.arange(paddle.shape(outputs)[0], dtype="int64").reshape([-1, texts])
+    places = places.flip([0]) if is_reversed else places
+    return look_up(outputs, span(places, 0, 0, steps).transpose([1, 0]))
+
+
+def _run_layer(
+    layer: StackLayer, table: Tensor, words: Tensor, below: Any, depth: int, is_top: bool
+) -> tuple[Any, Tensor]:
+    """One layer over the rows of `table` that `words` [chunks, steps, B] names.
+
+    `below` has the lower layers' outputs [steps * B, depth * H] for each chunk, with the chunks and their steps
+    in the opposite order. Returns the same with this layer's added or, for the top layer, its own outputs and
+    the maximum of its input.
+    """
+    units = layer.peepholes.shape[1]
+    count, steps, texts = paddle.shape(words)[0], paddle.shape(words)[1], paddle.shape(words)[2]
     own_weight = layer.weight[depth * units :]
     lower_weight = layer.weight[: depth * units] if depth > 0 else own_weight
     state = paddle.zeros([texts, units])
     cell = paddle.zeros_like(state)
     peaks = paddle.full([texts, 4 * units], LOWEST)
-    peep_in, peep_forget, peep_out = [state + row for row in layer.peepholes.unbind()]  # broadcast once
-    outputs, step = [], 0
-    while step < steps:
-        inputs = paddle.gather(table, at(rows, step))
-        lower = below[steps - 1 - step].reshape([-1, depth * units]) if depth > 0 else state
+    peepholes = [state + row for row in layer.peepholes.unbind()]  # broadcast once
+    turned = paddle.arange(steps * texts, dtype="int64").reshape([steps, texts]).flip([0]).flatten()
+    chunks, turn = [], 0
+    while turn < count:
+        inputs = paddle.gather(table, at(words, turn).flatten())
+        lower = paddle.gather(below[count - 1 - turn].reshape([-1, depth * units]), turned) if depth > 0 else state
         if depth > 0:
             inputs = inputs + paddle.matmul(lower, lower_weight)
+        inputs = inputs.reshape([-1, texts, 4 * units])
+        outputs, state, cell, peaks = _run_chunk(inputs, own_weight, peepholes, state, cell, peaks, is_top)
+        chunks.append(paddle.concat([lower, outputs], axis=1) if depth > 0 and not is_top else outputs)
+        turn += 1
+    return chunks, peaks
+
+
+def _run_chunk(
+    inputs: Tensor, weight: Tensor, peepholes: list[Tensor], state: Tensor, cell: Tensor, peaks: Tensor, is_top: bool
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The outputs [steps * B, H] for `inputs` [steps, B, 4H], and the last state, cell and peaks."""
+    units, steps = weight.shape[0], paddle.shape(inputs)[0]
+    states, step = [], 0
+    while step < steps:
+        gate_inputs = at(inputs, step)
         if is_top:
-            peaks = running_max(peaks, inputs).reshape([-1, 4 * units])
-        candidate, admit, keep, emit = (inputs + paddle.matmul(state, own_weight)).split(4, axis=1)
-        cell = paddle.tanh(candidate) * F.sigmoid(admit + peep_in * cell) + cell * F.sigmoid(keep + peep_forget * cell)
-        state = F.sigmoid(emit + peep_out * cell) * paddle.tanh(cell)
-        outputs.append(paddle.concat([lower, state], axis=1) if depth > 0 and not is_top else state)
+            peaks = running_max(peaks, gate_inputs).reshape([-1, 4 * units])
+        state, cell = _step(gate_inputs + paddle.matmul(state, weight), peepholes, cell)
+        states.append(state)
         step += 1
-    return outputs, peaks
+    return paddle.concat(states).reshape([-1, units]), state, cell, peaks
+
+
+@paddle.jit.not_to_static
+def _step(gates: Tensor, peepholes: list[Tensor], cell: Tensor) -> tuple[Tensor, Tensor]:
+    """The next state and cell."""
+    candidate, admit, keep, emit = gates.split(4, axis=1)
+    admit = F.sigmoid(admit + peepholes[0] * cell)
+    keep = F.sigmoid(keep + peepholes[1] * cell)
+    cell = paddle.tanh(candidate) * admit + cell * keep
+    emit = F.sigmoid(emit + peepholes[2] * cell)
+    return emit * paddle.tanh(cell), cell

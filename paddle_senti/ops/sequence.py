@@ -9,6 +9,9 @@ from paddle_senti.ops.cpu import bridge
 
 LOWEST = -1e30
 
+Step = int | Tensor
+"""A loop's counter, which becomes a tensor when the loop is exported."""
+
 
 def distinct(words: Tensor) -> tuple[Tensor, Tensor]:
     """The different ids in `words` [B, T] as [U], and each position's row among them [B, T].
@@ -25,15 +28,22 @@ def look_up(table: Tensor, rows: Tensor) -> Tensor:
 
 
 @paddle.jit.not_to_static
-def at(values: Tensor, step: int | Tensor) -> Tensor:
+def at(values: Tensor, step: Step) -> Tensor:
     """`values[step]` in a loop. Exported, the brackets would take more operations at every step."""
     return values[step] if isinstance(step, int) else paddle.gather(values, step.reshape([1])).squeeze(0)
+
+
+@paddle.jit.not_to_static
+def span(values: Tensor, axis: int, start: Step, stop: Step) -> Tensor:
+    """`values[start:stop]` along an axis, as one operation."""
+    return paddle.slice(values, [axis], [start], [stop])
 
 
 def mask_of(rows: Tensor, lengths: Tensor) -> Tensor:
     """[B, T, 1]: one inside a text and zero in its padding."""
     if runtime.uses_kernels():
-        return bridge.wrap((np.arange(rows.shape[1]) < bridge.view(lengths)[:, None]).astype(np.float32)[:, :, None])
+        is_inside = np.arange(rows.shape[1]) < bridge.view(lengths)[:, None]
+        return bridge.wrap(is_inside.astype(np.float32)[:, :, None])
     positions = paddle.arange(paddle.shape(rows)[1], dtype="int64")
     return (positions.unsqueeze(0) < lengths.unsqueeze(1)).astype("float32").unsqueeze(2)
 

@@ -11,7 +11,7 @@ from paddle_senti.features.words import WordFeaturizer
 from paddle_senti.models.base import Classifier, NetworkSettings
 from paddle_senti.models.layers.attribution import convolved, credit
 from paddle_senti.models.layers.fluid import Fc, SequenceConvPool
-from paddle_senti.ops.sequence import distinct
+from paddle_senti.ops.convolution import words_to_convolve
 
 
 class ConvolutionNet(Classifier):
@@ -20,6 +20,8 @@ class ConvolutionNet(Classifier):
     From the PaddlePaddle book, chapter "understand_sentiment". Takes word ids [B, T] and lengths [B].
     """
 
+    graph_batch_tokens = 32_768
+
     def __init__(self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512) -> None:
         super().__init__()
         self.embedding = nn.Embedding(input_dim, emb_dim)
@@ -27,8 +29,8 @@ class ConvolutionNet(Classifier):
         self.fc = nn.LayerList([Fc([hid_dim, hid_dim], class_dim)])
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
-        ids, rows = distinct(words)
-        vectors = self.embedding(ids)  # [U, emb_dim]
+        columns = (3 + 4) * self.sequence_conv[0].weight.shape[1]
+        vectors, rows = words_to_convolve(self.embedding, words, columns)  # [U, emb_dim], [B, T]
         conv_3 = self.sequence_conv[0](vectors, rows, lengths)  # [B, hid_dim]
         conv_4 = self.sequence_conv[1](vectors, rows, lengths)
         return self.fc[0](conv_3, conv_4)  # [B, class_dim]

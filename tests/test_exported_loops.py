@@ -1,0 +1,31 @@
+"""The book's exports against its kernels, on batches that cross the borders of their loops' blocks."""
+
+import numpy as np
+import pytest
+
+import paddle_senti
+from paddle_senti.inference import export
+from paddle_senti.ops import convolution
+
+WORDS = ["the", "great", "awful", "soup", "差"]
+BATCHES = [[0], [0, 0], [1, 31, 32, 33, 0, 128, 129], [700, 3], [9] * 300]
+
+
+def assert_engines_agree(model):
+    random = np.random.default_rng(0)
+    engines = [paddle_senti.load(model, engine) for engine in ("dynamic", "inference")]
+    for lengths in BATCHES:
+        texts = [" ".join(random.choice(WORDS, length)) for length in lengths]
+        on_kernels, exported = ([record["probabilities"] for record in engine.predict(texts)] for engine in engines)
+        assert exported == [pytest.approx(probabilities, abs=1e-5) for probabilities in on_kernels]
+
+
+@pytest.mark.parametrize("name", ["convolution_net", "stacked_lstm_net", "dynamic_rnn_lstm"])
+def test_an_export_reads_every_block(train_small, name):
+    assert_engines_agree(train_small(name))
+
+
+def test_a_vocabulary_too_large_for_tables_is_convolved_by_batch(train_small, tmp_path, monkeypatch):
+    monkeypatch.setattr(convolution, "_MOST_TABLE_FLOATS", 0)
+    export.save(paddle_senti.load(train_small("convolution_net")).model, tmp_path / "model")
+    assert_engines_agree(tmp_path / "model")
