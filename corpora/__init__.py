@@ -1,0 +1,1 @@
+"""Public sets, rewritten as documents. `python -m corpora --help` says how to run it."""
