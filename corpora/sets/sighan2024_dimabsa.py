@@ -49,7 +49,7 @@ def _held_out(part: str) -> Iterator[Annotated]:
 
 def _span(positions: str) -> Span | None:
     first, last = map(int, positions.split("#"))
-    return (first - 1, last) if first > 0 else None
+    return (first - 1, last) if 0 < first <= last else None
 
 
 def _label(valence: str) -> str:
