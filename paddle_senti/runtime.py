@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Literal
 
 import numpy as np
@@ -27,7 +28,8 @@ except ModuleNotFoundError as missing:
     ) from None
 
 _FLAGS, _VIEWS = paddle.base.core.globals(), "FLAGS_use_stride_kernel"
-_portable = False
+_kernels = "auto"
+_float32 = ContextVar("float32", default=False)
 _copying, _copying_lock = 0, threading.Lock()
 
 
@@ -36,15 +38,15 @@ class RuntimeSettings(Settings):
     """`auto`, `cpu`, `gpu` or `gpu:N`."""
     threads: int | None = Field(None, ge=1, le=1024)
     """By default the process's CPU quota, divided among the workers on this machine."""
-    kernels: Literal["auto", "portable"] = "auto"
-    """`portable` runs plain Paddle operations in place of the CPU kernels."""
+    kernels: Literal["auto", "float32", "portable"] = "auto"
+    """`float32` keeps the CPU kernels from int8 and bfloat16. `portable` runs plain Paddle operations instead."""
 
 
 def configure(settings: RuntimeSettings) -> None:
     """Apply the settings to the whole process, as `paddle.set_device` does."""
-    global _portable
+    global _kernels
     paddle.set_device(_resolve(settings.device))
-    _portable = settings.kernels == "portable"
+    _kernels = settings.kernels
     threads.use(settings.threads)
     restore_threads()
     threadpoolctl.ThreadpoolController().select(internal_api="openblas").limit(limits=1)  # its idle threads spin
@@ -99,7 +101,22 @@ def on_gpu() -> bool:
 
 def uses_kernels() -> bool:
     """Whether operations run on the CPU kernels. A graph that is being exported never does."""
-    return not _portable and paddle.in_dynamic_mode() and paddle.get_device() == "cpu"
+    return _kernels != "portable" and paddle.in_dynamic_mode() and paddle.get_device() == "cpu"
+
+
+def keeps_float32() -> bool:
+    """Whether the CPU kernels must do without int8 and bfloat16 products."""
+    return _kernels != "auto" or _float32.get()
+
+
+@contextmanager
+def in_float32() -> Iterator[None]:
+    """`kernels: float32` for this thread alone."""
+    token = _float32.set(True)
+    try:
+        yield
+    finally:
+        _float32.reset(token)
 
 
 def with_loops(function: Callable[..., Any]) -> Callable[..., Any]:
