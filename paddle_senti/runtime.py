@@ -1,13 +1,15 @@
 """The device, the threads, the seeds and the workers of this process."""
 
 import os
+import signal
 import sys
 import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -27,10 +29,11 @@ except ModuleNotFoundError as missing:
         "PaddlePaddle is not installed. Run `pip install paddlepaddle`, or `pip install paddlepaddle-gpu` for a GPU."
     ) from None
 
-_FLAGS, _VIEWS = paddle.base.core.globals(), "FLAGS_use_stride_kernel"
-_kernels = "auto"
+_FLAGS = paddle.base.core.globals()
+_VIEWS = "FLAGS_use_stride_kernel"
+_copying = 0
+_copying_lock = threading.Lock()
 _float32 = ContextVar("float32", default=False)
-_copying, _copying_lock = 0, threading.Lock()
 
 
 class RuntimeSettings(Settings):
@@ -42,14 +45,65 @@ class RuntimeSettings(Settings):
     """`float32` keeps the CPU kernels from int8 and bfloat16. `portable` runs plain Paddle operations instead."""
 
 
+class _Device:
+    """Paddle has one current device for all threads. Calls that want the same one share it, and the others wait."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._users = 0
+        self._current = self._before = ""
+
+    def take(self, device: str) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._users == 0 or self._current == device)
+            if self._users == 0:
+                self._before = paddle.get_device()
+                if device != self._before:
+                    paddle.set_device(device)
+                self._current = device
+            self._users += 1
+            restore_threads()
+
+    def give_back(self) -> None:
+        with self._changed:
+            self._users -= 1
+            if self._users == 0:
+                if self._current != self._before:
+                    paddle.set_device(self._before)
+                restore_threads()
+                self._changed.notify_all()
+
+
+_device = _Device()
+_for_process = RuntimeSettings()
+_for_caller: ContextVar[RuntimeSettings | None] = ContextVar("runtime", default=None)
+
+
 def configure(settings: RuntimeSettings) -> None:
     """Apply the settings to the whole process, as `paddle.set_device` does."""
-    global _kernels
+    global _for_process
     paddle.set_device(_resolve(settings.device))
-    _kernels = settings.kernels
+    _for_process = settings
     threads.use(settings.threads)
     restore_threads()
-    threadpoolctl.ThreadpoolController().select(internal_api="openblas").limit(limits=1)  # its idle threads spin
+    _limit_openblas()
+
+
+@contextmanager
+def applied(settings: RuntimeSettings) -> Iterator[None]:
+    """Apply the settings to the calling thread until the block ends, so that each model keeps its own."""
+    device = _resolve(settings.device)
+    outer = _for_caller.get()
+    _limit_openblas()
+    with ExitStack() as undo:
+        if outer is not None:  # a call within a call must not wait for itself
+            _device.give_back()
+            undo.callback(_device.take, _resolve(outer.device))
+        with threads.using(settings.threads):
+            _device.take(device)
+            undo.callback(_device.give_back)
+            undo.callback(_for_caller.reset, _for_caller.set(settings))
+            yield
 
 
 def restore_threads() -> None:
@@ -101,12 +155,12 @@ def on_gpu() -> bool:
 
 def uses_kernels() -> bool:
     """Whether operations run on the CPU kernels. A graph that is being exported never does."""
-    return _kernels != "portable" and paddle.in_dynamic_mode() and paddle.get_device() == "cpu"
+    return _settings().kernels != "portable" and paddle.in_dynamic_mode() and paddle.get_device() == "cpu"
 
 
 def keeps_float32() -> bool:
     """Whether the CPU kernels must do without int8 and bfloat16 products."""
-    return _kernels != "auto" or _float32.get()
+    return _settings().kernels != "auto" or _float32.get()
 
 
 @contextmanager
@@ -146,6 +200,16 @@ def rank() -> int:
     return int(os.environ.get("PADDLE_TRAINER_ID", "0"))
 
 
+def _settings() -> RuntimeSettings:
+    return _for_caller.get() or _for_process
+
+
+@cache
+def _limit_openblas() -> None:
+    """Its idle threads spin on the cores that the kernels need."""
+    threadpoolctl.ThreadpoolController().select(internal_api="openblas").limit(limits=1)
+
+
 def _resolve(device: str) -> str:
     gpus = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
     if device == "cpu" or (device == "auto" and not gpus):
@@ -154,4 +218,19 @@ def _resolve(device: str) -> str:
         raise UserError(f"device={device} needs paddlepaddle-gpu, and this Paddle is a CPU build. Use device=cpu.")
     if int(device.partition(":")[2] or 0) >= gpus:
         raise UserError(f"device={device} is not there: Paddle sees {gpus} GPU(s). Use device=cpu or device=auto.")
-    return "gpu" if device == "auto" else device
+    return device if ":" in device else _default_gpu()
+
+
+def _default_gpu() -> str:
+    """The one that `paddle.distributed.launch` gave this worker, or else the first."""
+    return f"gpu:{paddle.distributed.ParallelEnv().device_id}"
+
+
+def _end_quietly() -> None:
+    """A pool ends its workers with SIGTERM, which Paddle's handler, unknown to Python, reports as a crash."""
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_end_quietly)

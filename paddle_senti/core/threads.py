@@ -5,8 +5,10 @@ threads call it at once, and the other dies after a fork.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
 from functools import cache
 from itertools import pairwise
 from typing import TypeVar
@@ -16,30 +18,43 @@ import joblib
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_requested: int | None = None
+_for_process: int | None = None
+_for_caller: ContextVar[int | None] = ContextVar("threads")
 
 
 def use(threads: int | None) -> None:
     """Set the number of threads for this process; None means its share of the CPU quota."""
-    global _requested
-    _requested = threads
+    global _for_process
+    _for_process = threads
+
+
+@contextmanager
+def using(threads: int | None) -> Iterator[None]:
+    """As `use`, but only for the calling thread and until the block ends."""
+    token = _for_caller.set(threads)
+    try:
+        yield
+    finally:
+        _for_caller.reset(token)
 
 
 def count() -> int:
-    return _requested or _share_of_quota()
+    return _for_caller.get(_for_process) or _share_of_quota()
 
 
 def shares(size: int, *, worthwhile: bool = True) -> list[tuple[int, int]]:
     """Cut `range(size)` into one (start, stop) a thread, or leave it whole if the work is slight."""
     parts = max(1, min(count(), size)) if worthwhile else 1
-    return list(pairwise(size * part // parts for part in range(parts + 1)))
+    borders = [size * part // parts for part in range(parts + 1)]
+    return list(pairwise(borders))
 
 
 def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """Run the jobs side by side and return their results in order. Jobs must not call `spread`."""
     if len(jobs) == 1 or count() == 1:
         return [work(job) for job in jobs]
-    return list(_pool(count()).map(work, jobs))
+    callers_settings = copy_context()
+    return list(_pool(count()).map(lambda job: callers_settings.copy().run(work, job), jobs))
 
 
 @cache

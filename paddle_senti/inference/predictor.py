@@ -75,14 +75,16 @@ class Predictor:
             if terms is None and self.extractor:
                 wanted = [record["aspects"] for record in self.extractor.predict(chunk)]
             request = Request(wanted if terms is not None or self.extractor else None, attention, explain)
-            records += self.model.task.predict(chunk, self._run, request)
+            with runtime.applied(self._settings):
+                records += self.model.task.predict(chunk, self._run, request)
         return records
 
     def parse(self, texts: str | Iterable[Any]) -> list[Record]:
         """Each text's constituency or dependency tree, from a model that has learnt to parse."""
         parsing = self.model.task.parsing()
         lots = chunks((text, None) for text in strings(texts))
-        return [record for chunk, _ in lots for record in parsing.predict(chunk, parsing.network.run, Request())]
+        with runtime.applied(self._settings):
+            return [record for chunk, _ in lots for record in parsing.predict(chunk, parsing.network.run, Request())]
 
     def embed(self, texts: str | Iterable[Any]) -> Floats:
         """[texts, size]: the sentence embeddings that a classifier reads, always from the dynamic engine."""
@@ -91,12 +93,15 @@ class Predictor:
             raise UserError("Embeddings come from a classifier, and this is not one.")
         every = strings(texts)
         lots = chunks((text, None) for text in every or [""])
-        return np.concatenate([network.run(featurizer.encode(chunk), network.embed) for chunk, _ in lots])[: len(every)]
+        with runtime.applied(self._settings):
+            embeddings = [network.run(featurizer.encode(chunk), network.embed) for chunk, _ in lots]
+        return np.concatenate(embeddings)[: len(every)]
 
     def evaluate(self, examples: Sequence[Any]) -> Metrics:
         """With an extractor, `end_to_end` counts an aspect as right if both its span and its label are."""
-        split = self.model.task.split(examples)
-        metrics = self.model.task.metrics(split, self._run(split.features))
+        with runtime.applied(self._settings):
+            split = self.model.task.split(examples)
+            metrics = self.model.task.metrics(split, self._run(split.features))
         if self.extractor:
             metrics["end_to_end"] = end_to_end_metrics(examples, self.predict(example.text for example in examples))
         return metrics
@@ -108,16 +113,15 @@ class Predictor:
 def load(
     model: str | Path, engine: Engine = "dynamic", extractor: str | Path | None = None, **settings: Any
 ) -> Predictor:
-    """Load a run folder, a model folder or a ready model. `device`, `threads` and `kernels` apply to the whole process.
+    """Load a run folder, a model folder or a ready model. `device`, `threads` and `kernels` apply to this model alone.
 
     `extractor` is a second model, which finds the aspects for a polarity model to judge.
     """
     chosen = validated(runtime.RuntimeSettings, settings)
-    runtime.configure(chosen)
     folder = find_model(model)
-    return Predictor(
-        Model.read(folder), engine, chosen, folder, load(extractor, engine, **settings) if extractor else None
-    )
+    finder = load(extractor, engine, **settings) if extractor else None
+    with runtime.applied(chosen):
+        return Predictor(Model.read(folder), engine, chosen, folder, finder)
 
 
 def _for_each_text(aspects: str | Sequence[Any] | None, texts: int) -> Sequence[Sequence[Wanted]]:
@@ -146,5 +150,5 @@ def chunks(pairs: Iterable[tuple[str, Item]], small: bool = False) -> Iterator[t
 def _restore(
     files: dict[str, bytes], engine: Engine, settings: runtime.RuntimeSettings, extractor: Predictor | None
 ) -> Predictor:
-    runtime.configure(settings)
-    return Predictor(Model.from_files(files, "the pickled model"), engine, settings, None, extractor)
+    with runtime.applied(settings):
+        return Predictor(Model.from_files(files, "the pickled model"), engine, settings, None, extractor)
