@@ -1,4 +1,3 @@
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -86,8 +85,6 @@ def train_small(tmp_path_factory, reviews_file):
     @cache
     def train(name, *extra):
         kind = NETWORKS[name]
-        if "encoder" in kind.features.model_fields and not importlib.util.find_spec("paddlenlp"):
-            pytest.skip("needs the paddlenlp extra")
         overrides = {
             "model": {"name": name, **{key: size for key, size in small.items() if key in kind.model_fields}},
             "features": {key: value for key, value in features.items() if key in kind.features.model_fields},

@@ -137,7 +137,7 @@ def bracket_text(count):
     return "".join(trees)
 
 
-def write_encoder(folder, family="bert"):
+def write_encoder(folder, family="bert", layers=1):
     """A tiny random encoder, saved as Hugging Face's old BERT checkpoints are."""
     texts = [row[0] for row in (*reviews(600), *aspect_rows(100))]
     words = sorted({word for text in texts for word in re.findall(r"[a-z]+|\S", text.lower())} - {"dreadful"})
@@ -146,22 +146,27 @@ def write_encoder(folder, family="bert"):
         "embeddings.word_embeddings.weight": (len(pieces), 32),
         "embeddings.position_embeddings.weight": (512, 32),
     }
-    shapes["embeddings.token_type_embeddings.weight"] = (2, 32)
+    segments = 1 if "roberta" in family else 2
+    shapes["embeddings.token_type_embeddings.weight"] = (segments, 32)
     shapes["embeddings.task_type_embeddings.weight"] = (3, 32)
     layer = {f"attention.{name}": (32, 32) for name in ("self.query", "self.key", "self.value", "output.dense")}
-    for name, shape in (layer | {"intermediate.dense": (48, 32), "output.dense": (32, 48)}).items():
-        shapes |= {f"encoder.layer.0.{name}.weight": shape, f"encoder.layer.0.{name}.bias": shape[:1]}
+    layer |= {"intermediate.dense": (48, 32), "output.dense": (32, 48)}
+    norms = ["embeddings"]
+    for prefix in (f"encoder.layer.{depth}" for depth in range(layers)):
+        norms += [f"{prefix}.attention.output", f"{prefix}.output"]
+        for name, shape in layer.items():
+            shapes |= {f"{prefix}.{name}.weight": shape, f"{prefix}.{name}.bias": shape[:1]}
     draw = np.random.default_rng(0).normal
     weights = {name: draw(0, 0.02 if "position" in name else 0.1, shape) for name, shape in shapes.items()}
-    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+    for name in norms:
         weights |= {f"{name}.LayerNorm.gamma": draw(1, 0.1, 32), f"{name}.LayerNorm.beta": draw(0, 0.1, 32)}
     folder.mkdir()
-    stored = {f"{family}.{name}": array.astype(np.float32) for name, array in weights.items()}
+    stored = {f"{family.removeprefix('xlm-')}.{name}": array.astype(np.float32) for name, array in weights.items()}
     safetensors.numpy.save_file(stored, folder / "model.safetensors")
-    sizes = {"vocab_size": len(pieces), "hidden_size": 32, "intermediate_size": 48, "type_vocab_size": 2}
+    sizes = {"vocab_size": len(pieces), "hidden_size": 32, "intermediate_size": 48, "type_vocab_size": segments}
     config = {
         "model_type": family,
-        "num_hidden_layers": 1,
+        "num_hidden_layers": layers,
         "num_attention_heads": 2,
         "use_task_id": family == "ernie",
         **sizes,

@@ -28,6 +28,12 @@ def find(name: str) -> Path | None:
     return next((folder / name for folder in folders if (folder / name).exists()), None)
 
 
+def may_download(name: str, megabytes: int) -> bool:
+    """Above 500 MB, only if a person at the terminal agrees."""
+    question = f"{name} is missing. Download it ({megabytes:,} MB)?"
+    return megabytes <= 500 or (sys.stdin.isatty() and Confirm.ask(question, console=Console(stderr=True)))
+
+
 @dataclass(frozen=True)
 class Resource:
     """A data file, by its path below a data folder."""
@@ -48,8 +54,7 @@ class Resource:
 
         pooch.get_logger().setLevel("ERROR")
         target, failures = cache_folder() / self.name, []
-        question = f"{self.name} is missing. Download it ({self.megabytes:,} MB)?"
-        agreed = self.megabytes <= 500 or (sys.stdin.isatty() and Confirm.ask(question, console=Console(stderr=True)))
+        agreed = may_download(self.name, self.megabytes)
         for url in self.urls if agreed else ():
             logger.info(f"Downloading {url}")
             try:

@@ -1,157 +1,161 @@
-"""Finding and reading a pretrained BERT or ERNIE. PaddleNLP is imported only when one is used."""
+"""Finding a pretrained encoder's files. PaddleNLP is imported only to look up one of its own names."""
 
 import importlib
 import json
-import logging
-import pickle
-import re
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import safetensors.numpy
+import tokenizers
+from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError, model_validator
 
-from paddle_senti.arrays import Array
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.resources import Resource
+from paddle_senti.features import hub
 
-logger = logging.getLogger(__name__)
-
-FAMILIES = {"bert": "Bert", "ernie": "Ernie"}
-_WEIGHT_FILES = ("model.safetensors", "model_state.pdparams")
-_SHAPE_KEYS = (
-    "vocab_size hidden_size num_hidden_layers num_attention_heads intermediate_size hidden_act "
-    "max_position_embeddings type_vocab_size task_type_vocab_size use_task_id layer_norm_eps"
-)
-_PADDLE_NAMES = (
-    (r"\.gamma$", ".weight"),
-    (r"\.beta$", ".bias"),
-    (r"embeddings\.LayerNorm", "embeddings.layer_norm"),
-    (r"\.layer\.", ".layers."),
-    (r"attention\.self\.([qkv])[a-z]+", r"self_attn.\1_proj"),
-    (r"attention\.output\.dense", "self_attn.out_proj"),
-    (r"attention\.output\.LayerNorm", "norm1"),
-    (r"intermediate\.dense", "linear1"),
-    (r"output\.dense", "linear2"),
-    (r"output\.LayerNorm", "norm2"),
-)
+FAMILIES = ("bert", "ernie", "roberta", "xlm-roberta")
+_VOCABULARIES = ("tokenizer.json", "vocab.txt")
+_WEIGHTS = ("model.safetensors", "model_state.pdparams")
+_NEEDED = (("config.json",), _VOCABULARIES, _WEIGHTS)
 
 
-class Blueprint(NamedTuple):
-    """All of an encoder but its weights."""
+class Shape(BaseModel):
+    """What is read from a checkpoint's config.json. The defaults are BERT-base's."""
+
+    vocab_size: PositiveInt = 30522
+    hidden_size: PositiveInt = 768
+    num_hidden_layers: PositiveInt = 12
+    num_attention_heads: PositiveInt = 12
+    intermediate_size: PositiveInt = 3072
+    hidden_act: Literal["gelu", "relu", "silu", "swish", "tanh"] = "gelu"
+    max_position_embeddings: PositiveInt = 512
+    position_embedding_type: Literal["absolute"] = "absolute"
+    type_vocab_size: NonNegativeInt | None = None
+    task_type_vocab_size: NonNegativeInt = 3
+    use_task_id: bool = False
+    layer_norm_eps: PositiveFloat = 1e-12
+    pad_token_id: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _heads_are_even(self) -> "Shape":
+        if self.hidden_size % self.num_attention_heads:
+            raise ValueError("hidden_size is not a multiple of num_attention_heads")
+        return self
+
+
+class Blueprint(BaseModel):
+    """All of an encoder but its weights and its tokenizer."""
 
     family: str
-    shape: dict[str, Any]
-    pieces: list[str]
+    shape: Shape
+
+    @property
+    def first_position(self) -> int:
+        """RoBERTa counts positions from the one after its padding piece's number."""
+        padding = 1 if self.shape.pad_token_id is None else self.shape.pad_token_id
+        return padding + 1 if "roberta" in self.family else 0
+
+    @property
+    def segments(self) -> int:
+        unstated = 16 if self.family == "bert" else 2  # as in PaddleNLP
+        return unstated if self.shape.type_vocab_size is None else self.shape.type_vocab_size
+
+
+class Checkpoint(NamedTuple):
+    blueprint: Blueprint
+    vocabulary: Path
     lower_case: bool
+    weights: Path
+
+    def tokenizer(self) -> tokenizers.Tokenizer:
+        if self.vocabulary.suffix == ".json":
+            return read_tokenizer(self.vocabulary.read_bytes(), str(self.vocabulary))
+        return word_pieces(self.vocabulary.read_text("utf-8").removesuffix("\n").split("\n"), self.lower_case)
 
 
-def paddlenlp(module: str = "transformers") -> Any:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return importlib.import_module(f"paddlenlp.{module}")
-    except ImportError as error:
-        raise UserError(
-            f"Pretrained encoders need PaddleNLP ({error}). Run `pip install 'paddle-senti[paddlenlp]'`, "
-            "on Linux with Python 3.10 to 3.12."
-        ) from None
-
-
-def locate(name: str) -> tuple[Blueprint, Path]:
+def locate(name: str) -> Checkpoint:
     """`name` is a folder, `owner/model` on the Hugging Face hub, or one of PaddleNLP's own names."""
     if Path(name).expanduser().is_dir():
         return _in_folder(Path(name).expanduser())
-    return _in_folder(_from_hub(name)) if "/" in name else _from_paddlenlp(name)
+    if "/" in name:
+        return _in_folder(hub.download(name, _NEEDED, ["tokenizer_config.json"]))
+    return _from_paddlenlp(name)
 
 
-def read_weights(file: Path) -> dict[str, Array]:
-    """The weights under PaddleNLP's names, whichever library saved them."""
+def read_tokenizer(content: bytes, origin: str) -> tokenizers.Tokenizer:
     try:
-        if file.suffix == ".safetensors":
-            stored = safetensors.numpy.load_file(file)
-        else:
-            with file.open("rb") as stream:
-                stored = dict(_ArraysOnly(stream, encoding="latin1").load())
-    except (safetensors.SafetensorError, pickle.UnpicklingError, EOFError, TypeError, ValueError) as error:
-        raise UserError(f"{file} cannot be read as weights ({error}). Download it again.") from None
-    weights = {}
-    for name, array in stored.items():
-        is_torch_matrix = ".layer." in name and array.ndim == 2
-        for pattern, replacement in ((r"^(bert|ernie)\.", ""), *_PADDLE_NAMES):
-            name = re.sub(pattern, replacement, name)
-        weights[name] = array.T if is_torch_matrix else array
-    return weights
+        return tokenizers.Tokenizer.from_str(content.decode())
+    except Exception as error:  # the library raises no narrower kind
+        raise UserError(f"{origin} cannot be read as a tokenizer ({error}). Copy it again.") from None
 
 
-class _ArraysOnly(pickle.Unpickler):
-    """A `.pdparams` file is a pickle, and `paddle.load` would run any code in it."""
+def word_pieces(pieces: Sequence[str], lower_case: bool) -> tokenizers.Tokenizer:
+    """BERT's tokenizer, from the lines of a vocab.txt."""
+    ids = {piece: place for place, piece in enumerate(pieces)}
+    if missing := [piece for piece in ("[CLS]", "[SEP]", "[UNK]") if piece not in ids]:
+        raise UserError(f"The encoder's vocab.txt lacks {', '.join(missing)}. Put its tokenizer.json beside it.")
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordPiece(ids, unk_token="[UNK]"))
+    tokenizer.normalizer = tokenizers.normalizers.BertNormalizer(lowercase=lower_case)
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = tokenizers.processors.BertProcessing(("[SEP]", ids["[SEP]"]), ("[CLS]", ids["[CLS]"]))
+    return tokenizer
 
-    def find_class(self, module: str, name: str) -> Any:
-        if (module.partition(".")[0], name) not in (
-            *(("numpy", part) for part in ("_reconstruct", "_frombuffer", "ndarray", "dtype")),
-            ("collections", "OrderedDict"),
-            ("_codecs", "encode"),
-        ):
-            raise pickle.UnpicklingError(f"it holds {module}.{name}, which is not an array")
-        return super().find_class(module, name)
 
-
-def _in_folder(folder: Path) -> tuple[Blueprint, Path]:
-    weights = next((folder / name for name in _WEIGHT_FILES if (folder / name).exists()), None)
-    if not (weights and (folder / "config.json").exists() and (folder / "vocab.txt").exists()):
-        raise UserError(f"{folder} should hold config.json, vocab.txt and {' or '.join(_WEIGHT_FILES)}.")
+def _in_folder(folder: Path) -> Checkpoint:
+    found = [next((folder / name for name in names if (folder / name).exists()), None) for names in _NEEDED]
+    config_file, vocabulary, weights = found
+    if not (config_file and vocabulary and weights):
+        raise UserError(f"{folder} should hold {', and '.join(' or '.join(names) for names in _NEEDED)}.")
     try:
-        config, tokenizer = (
+        config, casing = (
             dict(json.loads(file.read_bytes())) if file.exists() else {}
-            for file in (folder / "config.json", folder / "tokenizer_config.json")
+            for file in (config_file, folder / "tokenizer_config.json")
         )
     except (ValueError, TypeError) as error:
         raise UserError(f"{folder} has a damaged config file ({error}).") from None
     if (family := config.get("model_type", "bert")) not in FAMILIES:
-        raise UserError(f"{folder} holds a {family} model. The encoder must be a BERT or an ERNIE.")
-    return _blueprint(family, config, folder / "vocab.txt", tokenizer), weights
-
-
-def _from_hub(name: str) -> Path:
-    paddlenlp()
-    import huggingface_hub
-
-    logging.getLogger("httpx").setLevel(logging.WARNING)  # Paddle has turned on every library's log
-    wanted = ["config.json", "tokenizer_config.json", "vocab.txt", *_WEIGHT_FILES]
+        raise UserError(f"{folder} holds a {family} model. The encoder must be one of: {', '.join(FAMILIES)}.")
     try:
-        try:
-            folder = Path(huggingface_hub.snapshot_download(name, allow_patterns=wanted, local_files_only=True))
-            _in_folder(folder)
-        except (OSError, UserError):
-            logger.info(f"Downloading {name}")
-            folder = Path(huggingface_hub.snapshot_download(name, allow_patterns=wanted))
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise UserError(f"{name} is not a folder, and the Hugging Face hub did not give it: {cause}") from None
-    return folder
+        blueprint = Blueprint(family=family, shape=Shape(**config))
+    except ValidationError as error:
+        problems = "; ".join(" ".join([*map(str, problem["loc"]), problem["msg"]]) for problem in error.errors())
+        raise UserError(f"{config_file} describes an encoder that cannot be built: {problems}.") from None
+    return Checkpoint(blueprint, vocabulary, bool(casing.get("do_lower_case", True)), weights)
 
 
-def _from_paddlenlp(name: str) -> tuple[Blueprint, Path]:
-    for family, prefix in FAMILIES.items():
-        model, tokenizer = (getattr(paddlenlp(), prefix + part) for part in ("Model", "Tokenizer"))
+def _from_paddlenlp(name: str) -> Checkpoint:
+    library = _paddlenlp(name)
+    for family in ("bert", "ernie"):
+        model, tokenizer = (getattr(library, family.title() + part) for part in ("Model", "Tokenizer"))
         if name in model.pretrained_init_configuration:
-            vocabulary, weights = (
-                Resource(f"encoders/{name}/{file}", (owner.pretrained_resource_files_map[key][name],)).path()
-                for owner, key, file in (
-                    (tokenizer, "vocab_file", "vocab.txt"),
-                    (model, "model_state", _WEIGHT_FILES[1]),
-                )
-            )
-            config, casing = (owner.pretrained_init_configuration[name] for owner in (model, tokenizer))
-            return _blueprint(family, config, vocabulary, casing), weights
+            shape = Shape(**model.pretrained_init_configuration[name])
+            vocabulary_url = tokenizer.pretrained_resource_files_map["vocab_file"][name]
+            weights_url = model.pretrained_resource_files_map["model_state"][name]
+            weights = Resource(f"encoders/{name}/{_WEIGHTS[1]}", (weights_url,), megabytes=_megabytes(shape)).path()
+            vocabulary = Resource(f"encoders/{name}/vocab.txt", (vocabulary_url,)).path()
+            lower_case = tokenizer.pretrained_init_configuration[name].get("do_lower_case", True)
+            return Checkpoint(Blueprint(family=family, shape=shape), vocabulary, lower_case, weights)
     raise UserError(
         f"There is no encoder '{name}'. Give a folder, a hub name such as google-bert/bert-base-uncased, "
         "or a PaddleNLP name such as ernie-3.0-medium-zh."
     )
 
 
-def _blueprint(family: str, config: dict[str, Any], vocabulary: Path, tokenizer: dict[str, Any]) -> Blueprint:
-    shape = {key: config[key] for key in _SHAPE_KEYS.split() if key in config}
-    pieces = vocabulary.read_text("utf-8").removesuffix("\n").split("\n")
-    return Blueprint(family, shape, pieces, bool(tokenizer.get("do_lower_case", True)))
+def _paddlenlp(name: str) -> Any:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return importlib.import_module("paddlenlp.transformers")
+    except ImportError:
+        raise UserError(
+            f"There is no encoder '{name}'. Give a folder, or a hub name such as google-bert/bert-base-uncased. "
+            "PaddleNLP's own names need `pip install 'paddle-senti[paddlenlp]'`, on Linux with Python 3.10 to 3.12."
+        ) from None
+
+
+def _megabytes(shape: Shape) -> int:
+    """Of the weights in float32. PaddleNLP publishes neither sizes nor checksums."""
+    layer = 4 * shape.hidden_size + 2 * shape.intermediate_size
+    rows = shape.vocab_size + shape.max_position_embeddings + shape.num_hidden_layers * layer
+    return round(4 * rows * shape.hidden_size / 1e6)

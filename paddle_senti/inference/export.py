@@ -99,7 +99,8 @@ def _digest(folder: Path) -> str:
 
 def _check(model: Model, folder: Path) -> None:
     features = model.task.sample()
-    pairs = zip(InferenceEngine(folder).run(features), model.network.run(features), strict=True)
+    with runtime.in_float32():
+        pairs = zip(InferenceEngine(folder).run(features), model.network.run(features), strict=True)
     gap = np.max([np.abs(static - dynamic).max() / max(1, np.abs(dynamic).max()) for static, dynamic in pairs])
     if not gap <= _TOLERANCE:
         raise UserError(f"The exported graph differs from the dynamic one by {gap:.2g}, so it was not kept.")

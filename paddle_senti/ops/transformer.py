@@ -1,43 +1,126 @@
-"""Running PaddleNLP's BERT or ERNIE. On a CPU its layers are applied to the packed pieces, with no padding."""
+"""BERT's transformer, with the weights' names that PaddleNLP gives it.
 
-from typing import Any
+A text's row of `pieces` holds one window or several, end to end. Each starts with the `opener` piece and is read alone.
+"""
+
+from typing import Any, NamedTuple
 
 import paddle
-from paddle import Tensor
+import paddle.nn.functional as F
+from paddle import Tensor, nn
 
 from paddle_senti import runtime
-from paddle_senti.ops.packed import Packing, dropout, window_linear
+from paddle_senti.ops.cpu.transformer.layout import Shape
+from paddle_senti.ops.cpu.transformer.operation import Kernels
+from paddle_senti.ops.cpu.transformer.rows import ACTIVATIONS
+from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import LOWEST
 
-
-def transformer_states(model: Any, pieces: Tensor, segments: Tensor, packing: Packing) -> Tensor:
-    """[B, P, D]: the last layer's states, and zeros for padding."""
-    # ERNIE's own defaults for these need a fixed shape, which an export does not have.
-    ids = {"input_ids": pieces, "token_type_ids": segments, "position_ids": paddle.ones_like(pieces).cumsum(1) - 1}
-    if getattr(model.config, "use_task_id", False):
-        ids["task_type_ids"] = paddle.zeros_like(pieces)
-    if not runtime.uses_kernels():
-        return model(**ids, attention_mask=packing.mask.squeeze(2))[0] * packing.mask
-    rate, hidden = model.config.hidden_dropout_prob, (1 - packing.mask.transpose([0, 2, 1]).unsqueeze(1)) * LOWEST
-    states = packing.pack(model.embeddings(**ids))  # [N, D]
-    for layer in model.encoder.layers:
-        attended = _attend(layer.self_attn, states, hidden, packing)
-        states = layer.norm1(states + dropout(attended, rate, model.training))
-        fed = _linear(layer.linear2, layer.activation(_linear(layer.linear1, states)))
-        states = layer.norm2(states + dropout(fed, rate, model.training))
-    return packing.unpack(states)
+_MOST_DRAWN = 2**16
 
 
-def _attend(attention: Any, states: Tensor, hidden: Tensor, packing: Packing) -> Tensor:
-    by_head = [0, 0, attention.num_heads, attention.head_dim]
-    query, key, value = (
-        packing.unpack(_linear(projection, states)).reshape(by_head).transpose([0, 2, 1, 3])
-        for projection in (attention.q_proj, attention.k_proj, attention.v_proj)
-    )  # [B, heads, P, D / heads]
-    scores = paddle.matmul(query, key, transpose_y=True) * attention.head_dim**-0.5 + hidden
-    weights = dropout(paddle.nn.functional.softmax(scores), attention.dropout, attention.training)
-    return _linear(attention.out_proj, packing.pack(paddle.matmul(weights, value).transpose([0, 2, 1, 3]).flatten(2)))
+class Architecture(NamedTuple):
+    size: int
+    inner: int
+    heads: int
+    layers: int
+    tables: dict[str, int]
+    """The rows of each embedding table: words, positions, and perhaps segments and then tasks."""
+    activation: str
+    epsilon: float
+    opener: int
+    first_position: int
 
 
-def _linear(layer: Any, states: Tensor) -> Tensor:
-    return window_linear(states, None, layer.weight, layer.bias)
+def _start(numbers: int) -> Any:
+    """Drawing a whole encoder's weights takes seconds, and a checkpoint's are about to replace them."""
+    return nn.initializer.Normal(std=0.02) if numbers <= _MOST_DRAWN else nn.initializer.Constant(0)
+
+
+def _linear(inputs: int, outputs: int) -> nn.Linear:
+    return nn.Linear(inputs, outputs, weight_attr=_start(inputs * outputs))
+
+
+class _Layer(nn.Layer):
+    def __init__(self, plan: Architecture, rate: float) -> None:
+        super().__init__()
+        self.heads, self.rate, self.activation = plan.heads, rate, getattr(F, plan.activation)
+        self.self_attn = nn.LayerDict(
+            {f"{name}_proj": _linear(plan.size, plan.size) for name in ("q", "k", "v", "out")}
+        )
+        self.linear1, self.linear2 = _linear(plan.size, plan.inner), _linear(plan.inner, plan.size)
+        self.norm1, self.norm2 = nn.LayerNorm(plan.size, plan.epsilon), nn.LayerNorm(plan.size, plan.epsilon)
+
+    def forward(self, states: Tensor, hidden: Tensor) -> Tensor:
+        """`states` are [W, L, D]. `hidden` [W, 1, 1, L] is `LOWEST` for padding."""
+        size = states.shape[2] // self.heads
+        queries, keys, values = (
+            self.self_attn[f"{name}_proj"](states).reshape([0, 0, self.heads, size]).transpose([0, 2, 1, 3])
+            for name in "qkv"
+        )  # [W, heads, L, size]
+        weights = self._dropout(F.softmax(paddle.matmul(queries * size**-0.5, keys, transpose_y=True) + hidden))
+        mixed = paddle.matmul(weights, values).transpose([0, 2, 1, 3]).reshape([0, 0, self.heads * size])
+        states = self.norm1(states + self._dropout(self.self_attn["out_proj"](mixed)))
+        return self.norm2(states + self._dropout(self.linear2(self.activation(self.linear1(states)))))
+
+    def _dropout(self, values: Tensor) -> Tensor:
+        return F.dropout(values, self.rate) if self.training and self.rate else values
+
+
+class Transformer(nn.Layer):
+    def __init__(self, plan: Architecture, rate: float, always_float32: bool = False) -> None:
+        """`rate` is dropout's. With `always_float32`, the CPU kernels never predict in int8."""
+        super().__init__()
+        self.plan, self.rate = plan, rate
+        tables = {
+            name: nn.Embedding(rows, plan.size, weight_attr=_start(rows * plan.size))
+            for name, rows in plan.tables.items()
+        }
+        self.embeddings = nn.LayerDict({**tables, "layer_norm": nn.LayerNorm(plan.size, plan.epsilon)})
+        self.encoder = nn.LayerDict({"layers": nn.LayerList([_Layer(plan, rate) for _ in range(plan.layers)])})
+        shape = Shape(plan.heads, plan.epsilon, plan.activation == "relu")
+        self._kernels = Kernels(self.parameters(), len(tables), shape, plan.opener, plan.first_position, always_float32)
+
+    def forward(self, pieces: Tensor, segments: Tensor, lengths: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean of each text's last states [B, D], and its states at `places` [B, T] as [B, T, D].
+
+        `pieces` and `segments` are [B, P], and `lengths` [B] counts each text's pieces, of which it has at least one.
+        """
+        if runtime.uses_kernels() and self.plan.activation in ACTIVATIONS:
+            return self._kernels.run(pieces, segments, lengths, places, self.rate if self.training else 0.0)
+        packing = Packing(pieces, lengths)
+        states = self._states(packing.pack(pieces), packing.pack(segments))  # [N, D]
+        sums = paddle.index_add(
+            paddle.zeros([paddle.shape(pieces)[0], self.plan.size]), packing.pack(_row_numbers(pieces)), 0, states
+        )
+        rows = (lengths.cumsum(0) - lengths).unsqueeze(1) + paddle.minimum(places, lengths.unsqueeze(1) - 1)
+        chosen = paddle.gather(states, rows.flatten()).reshape([-1, paddle.shape(places)[1], self.plan.size])
+        return sums / lengths.astype("float32").unsqueeze(1), chosen
+
+    def _states(self, pieces: Tensor, segments: Tensor) -> Tensor:
+        starts = paddle.nonzero(pieces == self.plan.opener).flatten()
+        lengths = paddle.concat([starts[1:], paddle.shape(pieces).astype("int64")]) - starts
+        return self._read(pieces, segments, starts, lengths)
+
+    def _read(self, pieces: Tensor, segments: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
+        """The states of the windows that lie at `starts` in the packed `pieces`, packed likewise."""
+        positions = paddle.minimum(paddle.arange(lengths.max(), dtype="int64").unsqueeze(0), lengths.unsqueeze(1) - 1)
+        rows = (starts.unsqueeze(1) + positions).unsqueeze(2)  # [W, L, 1]
+        ids = (
+            paddle.gather_nd(pieces, rows),
+            positions + self.plan.first_position,
+            paddle.gather_nd(segments, rows),
+            positions * 0,
+        )
+        found = [self.embeddings[name](own) for name, own in zip(self.plan.tables, ids, strict=False)]
+        states, packing = self.embeddings["layer_norm"](paddle.add_n(found)), Packing(positions, lengths)
+        if self.training and self.rate:
+            states = F.dropout(states, self.rate)
+        hidden = (1 - packing.mask.transpose([0, 2, 1]).unsqueeze(1)) * LOWEST
+        for layer in self.encoder["layers"]:
+            states = layer(states, hidden)
+        return packing.pack(states)
+
+
+def _row_numbers(matrix: Tensor) -> Tensor:
+    return paddle.ones_like(matrix).cumsum(0) - 1

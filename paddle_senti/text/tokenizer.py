@@ -68,7 +68,7 @@ class Tokenizer:
     def scan(self, texts: Sequence[str]) -> Tokens:
         if self.style in ("book", "presplit"):
             return _scan(texts, alphabets.BOOK if self.style == "book" else alphabets.PRESPLIT)
-        return _scan([_without_tags(text) for text in texts], alphabets.STANDARD, self._segmenter)
+        return _scan([without_tags(text) for text in texts], alphabets.STANDARD, self._segmenter)
 
     def map(self, use: Callable[[Tokens], Result], texts: Sequence[str]) -> list[Result]:
         """Scan the texts in chunks, on all threads, and keep what `use` makes of each chunk."""
@@ -101,7 +101,7 @@ def fingerprints(texts: Sequence[str]) -> Array:
     """A hash of each text that ignores case, spaces and punctuation."""
 
     def of_chunk(chunk: Sequence[str]) -> Array:
-        hashes = _scan([_without_tags(text) for text in chunk], alphabets.WORDING).hashes
+        hashes = _scan([without_tags(text) for text in chunk], alphabets.WORDING).hashes
         prints = np.zeros(len(chunk), np.uint64)
         prints[hashes.lengths > 0] = hashes.values
         return prints
@@ -122,7 +122,7 @@ def _scan(texts: Sequence[str], alphabet: alphabets.Alphabet, segmenter: Segment
     return Tokens(Ragged(hashes, offsets), spans, kinds, codes, bounds)
 
 
-def _without_tags(text: str) -> str:
+def without_tags(text: str) -> str:
     return _LINE_BREAK_TAG.sub(lambda tag: " " * len(tag[0]), text) if "<" in text else text
 
 

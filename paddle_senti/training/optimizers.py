@@ -7,7 +7,9 @@ from typing import Any
 import paddle
 from paddle import Tensor
 
+from paddle_senti import runtime
 from paddle_senti.config import TrainingSettings
+from paddle_senti.training.fused_adamw import FusedAdamW
 
 
 def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Sequence[Tensor]) -> Any:
@@ -15,6 +17,11 @@ def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Se
 
     The loop sets the heads' learning rate at each step, and the body's follows in proportion.
     """
+    body_rate = settings.body_learning_rate or settings.learning_rate
+    for weight in body:
+        weight.optimize_attr["learning_rate"] = body_rate / settings.learning_rate  # Paddle takes this as a factor
+    if settings.optimizer == "adamw" and runtime.uses_kernels():
+        return FusedAdamW(settings.learning_rate, [*body, *heads], settings.weight_decay, settings.clip_norm)
     matrices = {weight.name for weight in (*body, *heads) if weight.ndim > 1}
     kinds: dict[str, Any] = {
         "adagrad": paddle.optimizer.Adagrad,
@@ -24,8 +31,5 @@ def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Se
         ),
         "rmsprop": partial(paddle.optimizer.RMSProp, rho=0.9),
     }
-    body_rate = settings.body_learning_rate or settings.learning_rate
-    for weight in body:
-        weight.optimize_attr["learning_rate"] = body_rate / settings.learning_rate  # Paddle takes this as a factor
     clip = paddle.nn.ClipGradByGlobalNorm(settings.clip_norm) if settings.clip_norm else None
     return kinds[settings.optimizer](settings.learning_rate, parameters=[*body, *heads], grad_clip=clip)

@@ -1,33 +1,23 @@
-"""A pretrained BERT or ERNIE from PaddleNLP, under a head for each of three tasks."""
+"""A pretrained encoder under a head for each of three tasks."""
 
 from typing import ClassVar
 
 import numpy as np
 import paddle
 from paddle import Tensor, nn
-from pydantic import Field
 
 from paddle_senti.arrays import Floats
-from paddle_senti.core.errors import UserError
-from paddle_senti.features import pretrained_files
-from paddle_senti.features.base import Features, FeatureSettings
-from paddle_senti.features.pieces import PieceFeaturizer, PieceSettings
-from paddle_senti.models.base import TAGS, AspectClassifier, Classifier, Network, NetworkSettings, Tagger
+from paddle_senti.features.base import Features
+from paddle_senti.features.pieces import PieceFeaturizer
+from paddle_senti.models.base import TAGS, AspectClassifier, Classifier, Network, Tagger
+from paddle_senti.models.encoder.body import Encoder, EncoderSettings
 from paddle_senti.models.layers.sentence_head import SentenceHead
-from paddle_senti.models.layers.tokens import distance_to, mean_over
-from paddle_senti.ops.packed import Packing, dropout, take
-from paddle_senti.ops.transformer import transformer_states
+from paddle_senti.models.layers.tokens import mean_over
+from paddle_senti.ops.packed import dropout
 
 
-class PretrainedSettings(NetworkSettings):
-    features: ClassVar[type[FeatureSettings]] = PieceSettings
-
-    frozen: bool = False
-    """Train only the head. For classification this is the tree-BiGRU paper's BERT baseline."""
-    dropout: float = Field(0.1, ge=0, lt=1)
-    """In the encoder, unless it is frozen, and in the head."""
-
-    def build(self, featurizer: PieceFeaturizer, classes: int) -> Network:
+class PretrainedSettings(EncoderSettings):
+    def build(self, featurizer: PieceFeaturizer, classes: int = 0) -> Network:
         networks = {"label": PretrainedClassifier, "aspects": PretrainedTagger}
         return networks.get(self.head, PretrainedPolarity)(featurizer, classes, self)
 
@@ -41,41 +31,19 @@ class PretrainedPolaritySettings(PretrainedSettings):
 
 
 class _Pretrained(Network):
-    batch_tokens = graph_batch_tokens = 1024
+    batch_tokens, graph_batch_tokens = Encoder.batch_tokens, Encoder.graph_batch_tokens
 
     def __init__(self, featurizer: PieceFeaturizer, classes: int, settings: PretrainedSettings) -> None:
         super().__init__()
-        prefix, library = pretrained_files.FAMILIES[featurizer.blueprint.family], pretrained_files.paddlenlp()
-        inner = 0.0 if settings.frozen else settings.dropout
-        config = getattr(library, prefix + "Config")(
-            **featurizer.blueprint.shape, hidden_dropout_prob=inner, attention_probs_dropout_prob=inner
-        )
-        self.source, self.rate, self.frozen = featurizer.encoder, settings.dropout, settings.frozen
-        self.encoder = getattr(library, prefix + "Model")(config)
-        self.encoder.pooler = nn.Identity()  # no head reads it, and many checkpoints lack it
-        for weight in self.encoder.parameters():
-            weight.trainable = not settings.frozen
-        self.head = self._head(config.hidden_size, classes)
+        self.rate, self.frozen = settings.dropout, settings.frozen
+        self.encoder = Encoder(featurizer, settings)
+        self.head = self._head(self.encoder.size, classes)
 
     def _head(self, size: int, classes: int) -> nn.Layer:
         raise NotImplementedError
 
     def initialize(self, features: Features) -> None:
-        """PaddleNLP's own loader only warns about a weight that it did not find, and leaves it random."""
-        file = pretrained_files.locate(self.source)[1]
-        weights, state = pretrained_files.read_weights(file), self.encoder.state_dict()
-        unloaded = [name for name in state if name not in weights or list(weights[name].shape) != state[name].shape]
-        if unloaded:
-            raise UserError(
-                f"{file} lacks {len(unloaded)} of the encoder's weights, or has them in another shape: "
-                f"{', '.join(unloaded[:5])}. Does its config.json belong to it?"
-            )
-        for name, tensor in state.items():
-            tensor.set_value(np.ascontiguousarray(weights[name], np.float32))
-
-    def _states(self, pieces: Tensor, segments: Tensor, lengths: Tensor) -> tuple[Tensor, Packing]:
-        packing = Packing(pieces, lengths)
-        return transformer_states(self.encoder, pieces, segments, packing), packing  # [B, P, D]
+        self.encoder.initialize(features)
 
 
 class PretrainedClassifier(_Pretrained, Classifier):
@@ -104,12 +72,11 @@ class PretrainedClassifier(_Pretrained, Classifier):
         return paddle.to_tensor(np.stack([self._known[key] for key in keys]))
 
     def _mean_state(self, *inputs: Tensor) -> Tensor:
-        states, packing = self._states(*inputs)
-        return mean_over(states, packing.mask.squeeze(2) > 0)
+        return self.encoder(*inputs, inputs[2].unsqueeze(1))[0]  # any one place will do
 
 
 class PretrainedTagger(_Pretrained, Tagger):
-    """Tags each token from its first piece."""
+    """Tags each token from the piece that holds its first character."""
 
     inputs = ("pieces", "segments", "lengths", "words")
 
@@ -117,9 +84,8 @@ class PretrainedTagger(_Pretrained, Tagger):
         return nn.Linear(size, len(TAGS))
 
     def forward(self, pieces: Tensor, segments: Tensor, lengths: Tensor, words: Tensor) -> Tensor:
-        states, packing = self._states(pieces, segments, lengths)
-        logits = self.head(dropout(packing.pack(states), self.rate, self.training))  # [N, 3]
-        return take(logits, packing.index[:, :1] + words)  # [B, T, 3]
+        states = self.encoder(pieces, segments, lengths, words)[1]
+        return self.head(dropout(states, self.rate, self.training))  # [B, T, 3]
 
 
 class PretrainedPolarity(_Pretrained, AspectClassifier):
@@ -131,6 +97,8 @@ class PretrainedPolarity(_Pretrained, AspectClassifier):
         return nn.Linear(2 * size, classes, weight_attr=nn.initializer.Normal(std=0.02))
 
     def forward(self, pieces: Tensor, segments: Tensor, lengths: Tensor, aspect: Tensor) -> Tensor:
-        states, packing = self._states(pieces, segments, lengths)
-        both = paddle.concat([states[:, 0], mean_over(states, distance_to(aspect, packing) == 0)], axis=1)
+        places = paddle.ones_like(pieces).cumsum(1) - 1
+        states = self.encoder(pieces, segments, lengths, places)[1]
+        inside = paddle.logical_and(aspect[:, :1] <= places, places < aspect[:, 1:])
+        both = paddle.concat([states[:, 0], mean_over(states, inside)], axis=1)
         return self.head(dropout(both, self.rate, self.training))

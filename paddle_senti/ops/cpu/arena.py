@@ -3,7 +3,13 @@
 A step's activations take hundreds of megabytes, and the system would zero fresh pages for all of them.
 """
 
-from paddle_senti.arrays import Floats
+import math
+import weakref
+from collections.abc import Sequence
+
+import numpy as np
+
+from paddle_senti.arrays import Floats, offsets_of
 from paddle_senti.ops.cpu.matmul import large
 
 _MOST_KEPT = 100_000_000  # floats; an outlier's memory goes back to the system
@@ -31,3 +37,26 @@ class Arena:
         """Nothing that was taken may be used after this."""
         if self._block.size <= _MOST_KEPT:
             _released.append(self._block)
+
+
+class Recycler:
+    """For arrays whose end is not known, such as gradients: their memory is used again once nothing refers to it."""
+
+    def __init__(self) -> None:
+        self._spare: list[Floats] = []
+
+    def take(self, shapes: Sequence[tuple[int, ...]]) -> list[Floats]:
+        """Uninitialised arrays that each start on a cache line."""
+        sizes = [math.prod(shape) for shape in shapes]
+        starts = offsets_of([-(-size // 16) * 16 for size in sizes]).tolist()
+        try:
+            block = self._spare.pop()
+        except IndexError:
+            block = large(1, 0)[0]
+        if block.size < starts[-1]:
+            block = large(1, starts[-1] * 3 // 2)[0]  # pages that are never touched cost nothing
+        lent = np.frombuffer(block.data, np.float32)  # views of it keep this array alive, and not only its memory
+        weakref.finalize(lent, self._spare.__setitem__, slice(None), [block])
+        return [
+            lent[start : start + size].reshape(shape) for start, size, shape in zip(starts, sizes, shapes, strict=False)
+        ]

@@ -1,0 +1,117 @@
+"""The transformer's kernels as one Paddle operation."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import paddle
+from paddle import Tensor
+from paddle.base.framework import EagerParamBase
+
+from paddle_senti.ops.cpu import bridge, products
+from paddle_senti.ops.cpu.transformer.layout import Batch, Shape, Weights, lay_out
+from paddle_senti.ops.cpu.transformer.prediction import PackedTransformer
+from paddle_senti.ops.cpu.transformer.training import Step
+
+_LEAST_ROUNDED = 128  # a narrower transformer gains no speed from low precision, and loses the most
+_SAMPLES = 16
+
+
+class _Watched(EagerParamBase):
+    """A parameter that counts its assignments, which Paddle does not."""
+
+    assignments = 0
+
+    def set_value(self, value: Any) -> None:
+        super().set_value(value)
+        self.assignments += 1
+
+
+class _Snapshot:
+    """Tells whether weights have changed. An optimiser moves a whole weight, so some of its numbers show that."""
+
+    def __init__(self, weights: Sequence[Tensor]) -> None:
+        for weight in weights:
+            weight.__class__ = _Watched
+        self._weights = weights
+        flat = [bridge.view(weight).ravel() for weight in weights]
+        self._samples = [numbers[:: len(numbers) // _SAMPLES + 1] for numbers in flat]
+        self._then = self._identities(), self._values()
+
+    def is_current(self) -> bool:
+        return self._identities() == self._then[0] and self._values() == self._then[1]  # moved memory is never read
+
+    def _identities(self) -> list[tuple[int, int]]:
+        return [(weight.data_ptr(), weight.assignments) for weight in self._weights]
+
+    def _values(self) -> list[bytes]:
+        return [sample.tobytes() for sample in self._samples]
+
+
+class Kernels:
+    _packing = threading.Lock()
+
+    def __init__(
+        self,
+        weights: Sequence[Tensor],
+        tables: int,
+        shape: Shape,
+        opener: int,
+        first_position: int,
+        always_float32: bool,
+    ) -> None:
+        """`weights` are the parameters in the order that `Weights.of` takes, starting with so many `tables`."""
+        self._weights, self._tables, self._shape, self._layout = weights, tables, shape, (opener, first_position)
+        self._is_wide, self._always_float32 = weights[0].shape[1] >= _LEAST_ROUNDED, always_float32
+        self._packed: tuple[products.Kind, _Snapshot, PackedTransformer] | None = None
+
+    def run(
+        self, pieces: Tensor, segments: Tensor, lengths: Tensor, places: Tensor, rate: float
+    ) -> tuple[Tensor, Tensor]:
+        """`Transformer.forward`, with dropout at `rate`."""
+        (ids, counts), kinds, wanted = bridge.batch(pieces, lengths), bridge.view(segments), bridge.view(places)
+        if kinds.shape != ids.shape or len(wanted) != len(ids) or not counts.all():
+            raise ValueError("each text needs at least one piece, a segment for each, and a row of places")
+        batch = Batch(*lay_out(ids, kinds, counts, wanted, *self._layout))
+        if rate or (paddle.is_grad_enabled() and not all(weight.stop_gradient for weight in self._weights)):
+            self._packed, seed = None, paddle.randint(0, 2**31 - 1).item() if rate else 0
+            kind = products.for_training() if self._is_wide else products.FLOAT32
+            step = Step(self._arrays(), self._shape, kind, batch, rate, seed)
+            means, chosen = _Learning.apply(step, self._tables, wanted.shape, *self._weights)
+            return means, chosen
+        means, chosen = self._packed_transformer().run(batch)
+        return bridge.wrap(means), bridge.wrap(chosen.reshape(*wanted.shape, -1))
+
+    def _arrays(self) -> Weights:
+        return Weights.of([bridge.view(weight) for weight in self._weights], self._tables)
+
+    def _packed_transformer(self) -> PackedTransformer:
+        kind = products.for_prediction() if self._is_wide and not self._always_float32 else products.FLOAT32
+        with self._packing:
+            packed = self._packed
+            if packed is None or packed[0] != kind or not packed[1].is_current():
+                self._packed = packed = None  # freed before the next is made
+                self._packed = packed = (
+                    kind,
+                    _Snapshot(self._weights),
+                    PackedTransformer(self._arrays(), self._shape, kind),
+                )
+            return packed[2]
+
+
+class _Learning(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(
+        context: Any, step: Step, tables: int, places: tuple[int, int], *weights: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        context.step, context.tables, context.learn = step, tables, [not weight.stop_gradient for weight in weights]
+        means, chosen = step.forward()
+        return bridge.wrap(means), bridge.wrap(chosen.reshape(*places, -1))
+
+    @staticmethod
+    def backward(context: Any, d_means: Tensor, d_chosen: Tensor) -> tuple[Tensor | None, ...]:
+        d_rows = bridge.view(d_chosen).reshape(-1, d_chosen.shape[2])
+        gradients = context.step.backward(bridge.view(d_means), d_rows, context.learn[: context.tables])
+        return tuple(
+            bridge.wrap(found) if learns else None for found, learns in zip(gradients, context.learn, strict=True)
+        )
