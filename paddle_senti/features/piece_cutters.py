@@ -82,6 +82,9 @@ class TokenCutter(Cutter):
 
     def __init__(self, pieces: Sequence[str], lower_case: bool, room: int) -> None:
         super().__init__(word_pieces(pieces, lower_case))
+        splitters = tokenizers.pre_tokenizers
+        symbols = splitters.Split(tokenizers.Regex(r"[\p{S}〇ØŋƱ]"), "isolated")  # PaddleNLP parts these too
+        self._tokenizer.pre_tokenizer = splitters.Sequence([splitters.BertPreTokenizer(), symbols])
         self._description: dict[str, object] = {"pieces": pieces, "lower_case": lower_case}
         self._room, self._pieces_of = room, lru_cache(100_000)(self._cut_token)
 

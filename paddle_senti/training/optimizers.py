@@ -20,8 +20,9 @@ def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Se
     body_rate = settings.body_learning_rate or settings.learning_rate
     for weight in body:
         weight.optimize_attr["learning_rate"] = body_rate / settings.learning_rate  # Paddle takes this as a factor
-    if settings.optimizer == "adamw" and runtime.uses_kernels():
-        return FusedAdamW(settings.learning_rate, [*body, *heads], settings.weight_decay, settings.clip_norm)
+    if settings.optimizer in ("adam", "adamw") and runtime.uses_kernels():
+        decay = settings.weight_decay if settings.optimizer == "adamw" else 0
+        return FusedAdamW(settings.learning_rate, [*body, *heads], decay, settings.clip_norm)
     matrices = {weight.name for weight in (*body, *heads) if weight.ndim > 1}
     kinds: dict[str, Any] = {
         "adagrad": paddle.optimizer.Adagrad,
