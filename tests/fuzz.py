@@ -43,6 +43,9 @@ SEMEVAL = (
     '<s><sentence><text>good soup</text><aspectTerm term="soup" polarity="positive" from="5" to="9"/></sentence></s>'
 )
 CORPORA = [
+    ("labels", "b.csv", 'Shop\n\nid,review,stars\n1,"good,\nsoup",5\n2,差,1\n'),
+    ("labels", "b.tsv", 'good "soup"\t1\nbad\t0\nfine\t1\n'),
+    ("labels", "b.json", '{"reviews": [{"text": "good", "label": 1},\n{"text": "bad", "label": 0}]}'),
     ("brackets", "a.mrg", bracket_text(2)),
     ("trees", "a.conllu", conllu_text(2)),
     ("aspects", "a.xml", SEMEVAL),

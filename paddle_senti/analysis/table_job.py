@@ -1,81 +1,107 @@
-"""Analysing a whole table in one pass, into any of: standard output, a scored file and a report."""
+"""Analysing a whole table in one pass: into records, a scored file or a tally."""
 
 import json
-import logging
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from paddle_senti.analysis.analyzer import Analyzer
 from paddle_senti.analysis.tally import Tally, aspect_key
-from paddle_senti.cli.render import show_records
 from paddle_senti.core import progress
-from paddle_senti.core.errors import UserError
+from paddle_senti.heads.base import Record
 from paddle_senti.inference import bulk
-from paddle_senti.tables.columns import Role
+from paddle_senti.tables.scored import is_copied
 from paddle_senti.tables.table import Table, TableSettings
 from paddle_senti.tables.writers import Sheet
 from paddle_senti.text.sentences import sentence_around
 
-logger = logging.getLogger(__name__)
-
 _ASPECT_COLUMNS = ("row", "aspect", "as written", "label", "probability", "sentence")
 
 
-@dataclass(frozen=True)
-class Wishes:
-    output: Path | None
-    report: Path | None
-    by: str | None
-    explain: bool
+def analyze_rows(
+    analyzer: Analyzer, table: Table, settings: TableSettings, explain: bool = False
+) -> bulk.ScoredBatches:
+    """The table's rows beside their records. The work is done as the batches are taken."""
+    return bulk.score_with(partial(analyzer.analyze, explain=explain), table, settings, small=explain)
 
 
-def analyze_table(analyzer: Analyzer, table: Table, settings: TableSettings, wishes: Wishes) -> None:
-    if wishes.report and (wishes.report.suffix.lower() not in (".html", ".htm") or wishes.report.is_dir()):
-        raise UserError(f"{wishes.report}: the report must be a file that ends in .html.")
-    if wishes.by and not wishes.report:
-        raise UserError("--by is for the report. Add --report FILE.html.")
-    by_at = Role("group", (), "--by").find(table, wishes.by) if wishes.by else None
-    is_workbook = bool(wishes.output and wishes.output.suffix.lower() == ".xlsx")
-    tally, lots = Tally(), bulk.lots(table, settings, wishes.explain)
+def tally_table(
+    analyzer: Analyzer,
+    table: Table,
+    settings: TableSettings,
+    *,
+    group_at: int | None = None,
+    output: Path | None = None,
+    explain: bool = False,
+) -> Tally:
+    """Analyse a table, and count what a report needs.
 
-    with tempfile.TemporaryFile("w+") as mentions:  # the second sheet waits on disk, not in memory
+    Args:
+        analyzer: The models to use.
+        table: The reviews.
+        settings: Which column has the text.
+        group_at: The place of a column to break the counts down by.
+        output: A file to write the analysed rows to, in the same pass.
+        explain: Whether that file gets the words that decided each label.
+    """
+    tally = Tally()
 
-        def scored() -> bulk.Scored:
-            for texts, rows in lots:
-                records = analyzer.analyze(texts, wishes.explain)
-                for cells, record in zip(rows, records, strict=True) if wishes.report or is_workbook else ():
-                    tally.add(record, None if by_at is None else cells[by_at])
-                    if is_workbook:
-                        mentions.writelines(json.dumps([tally.rows + 1, *row]) + "\n" for row in _mentions(record))
-                yield rows, records
+    def counted(batches: bulk.ScoredBatches) -> bulk.ScoredBatches:
+        for rows, records in batches:
+            for (_, cells), record in zip(rows, records, strict=True):
+                tally.add(record, None if group_at is None else cells[group_at])
+            yield rows, records
 
-        def aspect_rows() -> Iterator[Sequence[Any]]:
-            names = {key: topic.name for key, topic in tally.aspects.items()}
-            mentions.seek(0)
-            for number, term, *rest in map(json.loads, mentions):
-                yield [number, names[aspect_key(term)], term, *rest]
-
-        if wishes.output:
-            extra = [Sheet("aspects", _ASPECT_COLUMNS, aspect_rows())]
-            bulk.write_scored(analyzer.columns, table, scored(), wishes.output, wishes.explain, extra)
-        elif wishes.report:
-            with progress.stage("Analysing") as report:
-                for _ in scored():
-                    report(tally.rows, f"{tally.rows:,} rows")
-        else:
-            show_records(records for _, records in scored())
-    if wishes.report:
-        from paddle_senti.web.report import write_report  # slow to import
-
-        write_report(wishes.report, tally, analyzer, table.path.name, None if by_at is None else table.columns[by_at])
-        logger.info(f"Wrote {wishes.report}")
+    batches = counted(analyze_rows(analyzer, table, settings, explain))
+    if output:
+        write_analyzed(analyzer, table, batches, output, explain)
+    else:
+        with progress.stage("Analysing") as report:
+            deque(bulk.with_progress(batches, report), maxlen=0)
+    return tally
 
 
-def _mentions(record: dict[str, Any]) -> Iterator[list[Any]]:
-    for aspect in record["aspects"] or ():
-        first, last = sentence_around(record["text"], aspect["start"], aspect["end"])
-        label = aspect.get("label")
-        yield [aspect["text"], label, label and aspect["probabilities"][label], record["text"][first:last]]
+def write_analyzed(
+    analyzer: Analyzer, table: Table, batches: bulk.ScoredBatches, output: Path, explain: bool = False
+) -> None:
+    """Write what `analyze_rows` gives. A workbook gains the sheet `aspects`, with a row for each mention."""
+    if output.suffix.lower() != ".xlsx":
+        bulk.write_scored(analyzer.columns, table, batches, output, explain)
+        return
+    with tempfile.TemporaryFile("w+") as waiting:
+        mentions = _Mentions(waiting, keeps_row_numbers=is_copied(table, output))
+        sheet = Sheet("aspects", _ASPECT_COLUMNS, mentions.rows())
+        bulk.write_scored(analyzer.columns, table, mentions.gather(batches), output, explain, [sheet])
+
+
+class _Mentions:
+    """They wait on disk, since an aspect is named by its commonest spelling, which is known only at the end."""
+
+    def __init__(self, waiting: IO[str], keeps_row_numbers: bool) -> None:
+        self._waiting, self._keeps_row_numbers = waiting, keeps_row_numbers
+        self._spellings = defaultdict[str, Counter[str]](Counter)
+
+    def gather(self, batches: bulk.ScoredBatches) -> bulk.ScoredBatches:
+        written = 1  # the header
+        for rows, records in batches:
+            for (number, _), record in zip(rows, records, strict=True):
+                written += 1
+                self._add(number if self._keeps_row_numbers else written, record)
+            yield rows, records
+
+    def _add(self, row: int, record: Record) -> None:
+        for aspect in record["aspects"] or ():
+            term, label, key = aspect["text"], aspect.get("label"), aspect_key(aspect["text"])
+            first, last = sentence_around(record["text"], aspect["start"], aspect["end"])
+            probability = aspect["probabilities"][label] if label else None
+            self._spellings[key][term.lower()] += 1
+            self._waiting.write(json.dumps([row, key, term, label, probability, record["text"][first:last]]) + "\n")
+
+    def rows(self) -> Iterator[list[Any]]:
+        names = {key: spellings.most_common(1)[0][0] for key, spellings in self._spellings.items()}
+        self._waiting.seek(0)
+        for row, key, *rest in map(json.loads, self._waiting):
+            yield [row, names[key], *rest]

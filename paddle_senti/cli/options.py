@@ -41,17 +41,17 @@ model_options = together(
     overrides_option,
 )
 reading_options = together(
-    click.option("--text-column", help="If its name is not a usual one."),
+    click.option("--text-column", help="If the wrong one is chosen, or none."),
     click.option("--aspect-column", help="If its name is not a usual one."),
     click.option("--sheet", help="If a workbook has several with reviews."),
-    click.option("--encoding", help="If it is not UTF-8, UTF-16, GBK or Windows-1252."),
+    click.option("--encoding", help="If it is not UTF-8, UTF-16, GBK, Big5, Shift-JIS or Windows-1252."),
 )
 labelled_options = together(
     click.option(
-        "--data", type=PATH, help="A labelled CSV, TSV, xlsx, JSON Lines or fastText file, or a folder of classes."
+        "--data", type=PATH, help="A labelled CSV, TSV, xlsx, JSON, Parquet or fastText file, or a folder of classes."
     ),
     reading_options,
-    click.option("--label-column", help="If its name is not a usual one."),
+    click.option("--label-column", help="If the wrong one is chosen, or none."),
     click.option("--stars", is_flag=True, help="Read ratings out of 5 as negative, neutral and positive."),
     click.option("--rename", multiple=True, metavar="OLD=NEW", help="Rename or merge labels; may be repeated."),
 )

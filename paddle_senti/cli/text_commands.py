@@ -23,6 +23,7 @@ from paddle_senti.cli.options import (
     stage_options,
     together,
 )
+from paddle_senti.core.errors import UserError
 from paddle_senti.ready import READY
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ if TYPE_CHECKING:
 
 _texts = together(
     click.argument("texts", nargs=-1),
-    click.option("--input", "source_file", type=PATH, help="A table, JSON Lines, plain lines or a folder of classes."),
-    click.option("--output", type=PATH, help="A .csv, .tsv, .xlsx or .jsonl file."),
+    click.option("--input", "source_file", type=PATH, help="A table, JSON, plain lines or a folder of classes."),
+    click.option("--output", type=PATH, help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
     reading_options,
 )
 _explain = click.option("--explain", is_flag=True, help="Add each word's weight in the label.")
@@ -76,19 +77,47 @@ def predict(
 @engine_option
 @overrides_option
 def analyze(
-    texts: tuple[str, ...], source_file: Path | None, engine: Any, overrides: tuple[str, ...], **given: Any
+    texts: tuple[str, ...],
+    source_file: Path | None,
+    output: Path | None,
+    report: Path | None,
+    by: str | None,
+    explain: bool,
+    engine: Any,
+    overrides: tuple[str, ...],
+    **given: Any,
 ) -> None:
     """Find the sentiment, the aspects and the emotion causes of reviews, with no training."""
-    from paddle_senti.analysis.table_job import Wishes, analyze_table
+    from paddle_senti.analysis import table_job
     from paddle_senti.cli import render, sources
+    from paddle_senti.cli.console import say
+    from paddle_senti.tables.columns import Role
     from paddle_senti.tables.table import TableSettings
 
-    wishes = Wishes(*(given.pop(name) for name in ("output", "report", "by", "explain")))
+    if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
+        raise UserError(f"{report}: the report must be a file that ends in .html.")
+    if by and not report:
+        raise UserError("--by is for the report. Add --report FILE.html.")
+    sources.check_distinct(source_file, output, report=report)
     analyzer = paddle_senti.Analyzer(**stage_choices(given), engine=engine, **runtime_settings(overrides))
-    if texts or source_file or wishes.output or wishes.report or wishes.by:
-        analyze_table(analyzer, *sources.table_to_score(texts, source_file, TableSettings(**given)), wishes)
+    if not (texts or source_file or output or report):
+        render.show_records(analyzer.analyze(lines, explain) for lines in sources.arriving_lines())
+        return
+
+    table, settings = sources.table_to_score(texts, source_file, TableSettings(**given))
+    if report:
+        from paddle_senti.web.report import write_report  # slow to import
+
+        group_at = Role("group", (), "--by").find(table, by) if by else None
+        tally = table_job.tally_table(analyzer, table, settings, group_at=group_at, output=output, explain=explain)
+        write_report(report, tally, analyzer, table.path.name, None if group_at is None else table.columns[group_at])
+        say(f"Wrote {report}")
+        return
+    batches = table_job.analyze_rows(analyzer, table, settings, explain)
+    if output:
+        table_job.write_analyzed(analyzer, table, batches, output, explain)
     else:
-        render.show_records(analyzer.analyze(lines, wishes.explain) for lines in sources.arriving_lines())
+        render.show_records(records for _, records in batches)
 
 
 @main.command()
@@ -179,12 +208,9 @@ def _score(
     if not (texts or source_file or output):
         render.show_records(map(run, sources.arriving_lines()))
         return
+    sources.check_distinct(source_file, output)
     table, settings = sources.table_to_score(texts, source_file, TableSettings(**reading), predictor.model.config.data)
-    scored = (
-        score_rows(table, settings)
-        if score_rows
-        else ((rows, run(lot)) for lot, rows in bulk.lots(table, settings, small=True))
-    )
+    scored = score_rows(table, settings) if score_rows else bulk.score_with(run, table, settings)
     if output:
         bulk.write_scored(columns, table, scored, output, explained)
     else:

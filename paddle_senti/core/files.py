@@ -29,3 +29,9 @@ def replacing(target: Path) -> Iterator[Path]:
 def write(target: Path, content: bytes) -> None:
     with replacing(target) as draft:
         draft.write_bytes(content)
+
+
+def is_same(first: Path, second: Path) -> bool:
+    """Whether two paths lead to one file, by any link or spelling. It need not exist yet."""
+    first, second = Path(os.path.realpath(first)), Path(os.path.realpath(second))
+    return first == second or (first.exists() and second.exists() and first.samefile(second))

@@ -1,18 +1,33 @@
-"""Finding the header row, and the text and label columns in it."""
+"""Choosing a table's text and label columns, by their names and by what they hold."""
 
+import logging
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 from paddle_senti.core.errors import UserError
-from paddle_senti.tables.table import Row, Table, TableSettings, as_text, is_blank
+from paddle_senti.tables.content import Kind, Profile
+from paddle_senti.tables.table import Table, as_text, is_blank
 
-SAMPLE_ROWS = 50
-_LONGEST_NAME = 60
+logger = logging.getLogger(__name__)
+
+LONGEST_NAME = 60
+_PROFILED_ROWS, _PROFILED_CELLS = 1000, 100
+_TEXT_HINT = re.compile(
+    r"\b(text|review|comment|feedback|content|body|tweet|message|sentence|utterance|verbatim|opinion|remark)s?\b"
+    r"|评论|评价|評論|評價|内容|文本|留言|反馈|意见"
+)
+_LABEL_HINT = re.compile(r"\b(label|sentiment|polarity|rating|star|score)s?\b|标签|情感|评分|星级")
+_DETAIL = re.compile(  # about a review, and not its text
+    r"\b(id|no|number|count|date|time|url|link|name|username|author|reviewer|address|city|country|location|email"
+    r"|phone|sku|type|status|language|source|tag|version|confidence)s?$|\b(reply|replies|pred)\b"
+    r"|^(user|customer|product|item|brand|shop|store|hotel|restaurant|movie)$|^(商品|产品|用户|店铺)$"
+    r"|\b(owner|seller|developer|management|product|item) (response|description|title)"
+    r"|编号|序号|时间|日期|链接|名称|昵称|姓名|用户名|地址|回复|类型|型号|规格|[评論论价][人者]"
+)
+_TITLE = re.compile(r"\b(title|headline|summary|subject)s?\b|标题")
 
 
 @dataclass(frozen=True)
@@ -24,31 +39,95 @@ class Role:
     flag: str | None = None
 
     def candidates(self, columns: Sequence[Any], requested: str | None) -> list[int]:
-        if requested in columns:
-            return [index for index, column in enumerate(columns) if column == requested and requested]
-        keys = [_key(as_text(column)) for column in columns]
-        tiers = [[_key(requested)]] if requested else [tier.split() for tier in self.tiers]
-        return next(filter(None, ([i for i, key in enumerate(keys) if key in tier] for tier in tiers)), [])
+        """The places of the columns with the `requested` name or, without one, with the surest of the usual names."""
+        if requested:
+            exact = [at for at, column in enumerate(columns) if column == requested]
+            return exact or [at for at, column in enumerate(columns) if _key(column) == _key(requested)]
+        return next(filter(None, self._by_tier(columns)), [])
 
     def find_optional(self, table: Table, requested: str | None) -> int | None:
+        """As `find`, but None if no column was requested and none has a usual name."""
         return self.find(table, requested) if requested or self.candidates(table.columns, None) else None
 
     def find(self, table: Table, requested: str | None) -> int:
-        found = self.candidates(table.columns, requested)
+        """The place of the `requested` column or, without one, of the column that fits. The choice is logged."""
+        found = self.candidates(table.columns, requested) if requested or table.plain else self.choose(table)
         if len(found) == 1:
+            if not table.plain:
+                logger.info(f"{table.path}: the {self.name} is in the column {table.columns[found[0]]!r}.")
             return found[0]
-        listed = ", ".join(repr(table.columns[i][:_LONGEST_NAME]) for i in found or range(len(table.columns)))
         if found:
-            problem = f"more than one column could be the {self.name}: {listed}"
+            problem = f"more than one column could be the {self.name}: {listed([table.columns[at] for at in found])}"
         elif requested:
-            problem = f"there is no column '{requested}'. Its columns are {listed}"
+            problem = f"there is no column '{requested}'. Its columns are {listed(table.columns)}"
         else:
-            problem = f"no column is named like a {self.name} column. Its columns are {listed}"
-        advice = "" if found or requested else " If that is a row of data, add a header row above it."
-        raise UserError(f"{table.path}: {problem}. Choose one with {self.flag or f'--{self.name}-column'}.{advice}")
+            problem = f"{self._why_none(table)}. Its columns are {listed(table.columns)}"
+        raise UserError(f"{table.path}: {problem}. Choose one with {self.flag or f'--{self.name}-column'}.")
+
+    def choose(self, table: Table) -> list[int]:
+        """The places of the columns that fit best."""
+        return self.candidates(table.columns, None)
+
+    def _why_none(self, table: Table) -> str:
+        return f"no column looks like the {self.name}"
+
+    def _by_tier(self, columns: Sequence[Any]) -> list[list[int]]:
+        keys = list(map(_key, columns))
+        return [[at for at, key in enumerate(keys) if key in names] for names in map(str.split, self.tiers)]
 
 
-TEXT = Role(
+class _TextRole(Role):
+    def choose(self, table: Table) -> list[int]:
+        """A column of words under a telling name; failing that, the one that clearly has the most prose."""
+        profiles, names = _profiles(table), list(map(_words, table.columns))
+        eligible = [at for at, name in enumerate(names) if not _DETAIL.search(name)]
+        prose = [at for at in eligible if profiles[at].has_prose]
+        hinted = [at for at in eligible if _TEXT_HINT.search(names[at]) and not _TITLE.search(names[at])]
+
+        def could_be_text(at: int) -> bool:
+            return profiles[at].kind is Kind.WORDS and not (prose and profiles[at].has_categories and is_outdone(at))
+
+        def is_outdone(at: int) -> bool:
+            longest = max(profiles[other].mean_words for other in prose)
+            return profiles[at].has_polarities or longest > 3 * profiles[at].mean_words
+
+        tiers = self._by_tier(table.columns)
+        hinted_prose = [at for at in hinted if at in prose]
+        for tier in (*tiers, hinted_prose):
+            if fitting := list(filter(could_be_text, tier)):
+                return _richest(fitting, profiles)
+        for tier in tiers:  # the first rows may be ratings with no review
+            if empty := [at for at in tier if profiles[at].kind is Kind.BLANK]:
+                return empty
+        terse = [at for at in hinted if could_be_text(at) and not profiles[at].has_polarities]
+        return _richest(prose, profiles) or terse or [at for at in hinted if profiles[at].kind is Kind.BLANK]
+
+    def _why_none(self, table: Table) -> str:
+        if named := self.candidates(table.columns, None):
+            return f"{table.columns[named[0]]!r} holds {_profiles(table)[named[0]].kind.value}, not text"
+        return super()._why_none(table)
+
+
+class _LabelRole(Role):
+    def choose(self, table: Table) -> list[int]:
+        """A column of classes under a usual name; failing that, one of polarities, or one with a telling name."""
+        profiles, names = _profiles(table), list(map(_words, table.columns))
+
+        def could_be_labels(at: int) -> bool:
+            profile = profiles[at]
+            is_free = profile.count >= 50 and len(profile.values) > 0.8 * profile.count
+            return profile.kind not in (Kind.BLANK, Kind.DATE, Kind.NESTED) and not is_free and profile.richness < 6
+
+        eligible = [at for at, name in enumerate(names) if not _DETAIL.search(name)]
+        polarities = [at for at in eligible if profiles[at].has_polarities]
+        hinted = [at for at in eligible if _LABEL_HINT.search(names[at])]
+        for tier in (*self._by_tier(table.columns), polarities, hinted):
+            if fitting := list(filter(could_be_labels, tier)):
+                return fitting
+        return super().choose(table)
+
+
+TEXT = _TextRole(
     "text",
     (
         "text texts texta review reviews reviewtext reviewstext reviewbody reviewcontent sentence"
@@ -57,7 +136,7 @@ TEXT = Role(
         "评价",
     ),
 )
-LABEL = Role(
+LABEL = _LabelRole(
     "label",
     (
         "label labels sentiment polarity freshness 标签 情感 情感倾向 情感标签 情感极性 情绪 极性 標籤",
@@ -70,71 +149,43 @@ ASPECT = Role("aspect", ("aspect aspects aspectterm term 方面 方面词 属性
 START = Role("start", ("start aspectstart from offset",))
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\s_.\-\ufeff]+", "", name[:200]).casefold()
-
-
-def filled(cells: Sequence[Any]) -> int:
-    return sum(not is_blank(cell) for cell in cells)
-
-
-def sample_of(rows: Iterable[Row]) -> list[Row]:
-    return list(islice((row for row in rows if filled(row[1])), SAMPLE_ROWS))
-
-
-def named_header(sample: list[Row], settings: TableSettings) -> Row | None:
-    """The row that names a text column. A title may do so too ("Reviews"), so a fuller header below it wins."""
-    named = [at for at, (_, cells) in enumerate(sample) if TEXT.candidates(cells, settings.text_column)]
-    fuller = (at for at in named if filled(sample[at][1]) > 1 and _heads_a_table(sample, at, settings))
-    alone = (at for at in named if filled(sample[at][1]) == 1 and all(filled(row[1]) == 1 for row in sample[:at]))
-    return next((sample[at] for at in chain(fuller, alone)), None)
-
-
-def _heads_a_table(sample: list[Row], at: int, settings: TableSettings) -> bool:
-    """As against a row of data that happens to have a cell like "review"."""
-    cells = sample[at][1]
-    if at == 0 or LABEL.candidates(cells, settings.label_column):
+def is_usual_name(cell: Any) -> bool:
+    """Whether a cell reads like the name of a column, such as `verified_reviews` or `Order ID`."""
+    if any(role.candidates([cell], None) for role in (TEXT, LABEL, ASPECT)):
         return True
-    as_wide = [len(below) == len(cells) for _, below in sample[at + 1 :]]
-    return all(filled(above) < filled(cells) for _, above in sample[:at]) and 2 * sum(as_wide) > len(as_wide)
+    text, words = as_text(cell).strip(), _words(cell).split()
+    is_short = 0 < len(words) <= 3 and len(text) <= (30 if text.isascii() else 6)
+    is_remark = re.search(r"[!,，。！\d]|\.$| [a-z]", text)  # as "Great product" and "5 Stars" are
+    return (
+        is_short
+        and not is_remark
+        and any(hint.search(words[-1]) for hint in (_TEXT_HINT, _LABEL_HINT, _DETAIL, _TITLE))
+    )
 
 
-def find_header(path: Path, sample: list[Row], settings: TableSettings) -> tuple[int, list[str]]:
-    """The header's row number and its names. Titles and notes above it are skipped."""
-    if not sample:
-        raise UserError(f"{path} is empty.")
-    header = named_header(sample, settings)
-    if header is None:
-        if names := _names_of_pairs(sample):
-            return 0, names
-        usual = Counter(filled(cells) for _, cells in sample).most_common(1)[0][0]
-        header = next(row for row in sample if filled(row[1]) >= usual)
-    return header[0], [as_text(cell).lstrip("\ufeff") for cell in header[1]]
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:LONGEST_NAME]) for name in names)
 
 
-def _names_of_pairs(sample: list[Row]) -> list[str] | None:
-    """Texts beside labels with no header: the first row's label comes again further down."""
-    if any(len(cells) != 2 for _, cells in sample):
-        return None
-    by_column = [[cells[column] for _, cells in sample] for column in range(2)]
-    label = min(range(2), key=lambda column: len(set(by_column[column])))
-    labels, texts = by_column[label], by_column[1 - label]
-    if labels[0] in labels[1:] and len(set(labels)) < len(set(texts)):
-        return ["text", "label"] if label else ["label", "text"]
-    return None
+def _profiles(table: Table) -> list[Profile]:
+    rows = [cells for _, cells in islice(table.rows(), _PROFILED_ROWS)]
+    profiles = []
+    for at, name in enumerate(table.columns):
+        cells = [row[at] for row in rows if not is_blank(row[at]) and as_text(row[at]) != name]
+        profiles.append(Profile(cells[:: max(1, len(cells) // _PROFILED_CELLS)]))
+    return profiles
 
 
-def below_header(path: Path, rows: Iterable[Row], header_number: int, columns: list[str]) -> Iterator[Row]:
-    """The data rows, each as wide as the header. An empty row is a blank text only where there is one column."""
-    width = len(columns)
-    for number, cells in rows:
-        if number <= header_number or (width > 1 and all(map(is_blank, cells))):
-            continue
-        if len(cells) != width:
-            if filled(cells[width:]):
-                raise UserError(
-                    f"{path}, line {number}: {len(cells)} cells, but the header has {width}. "
-                    "Put double quotes around any text that contains the separator."
-                )
-            cells = (cells + [""] * width)[:width]
-        yield number, cells
+def _richest(places: list[int], profiles: list[Profile]) -> list[int]:
+    """Those with more than half as much to read as the richest."""
+    most = max((profiles[at].richness for at in places), default=0)
+    return [at for at in places if 2 * profiles[at].richness >= most]
+
+
+def _key(name: Any) -> str:
+    return re.sub(r"[\s_.\-\ufeff]+", "", as_text(name)[:200]).casefold()
+
+
+def _words(name: Any) -> str:
+    """`reviewText` and `review_text` give "review text"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", as_text(name)[:200]).strip().casefold()

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE
+from paddle_senti.tables.content import MISSING
+from paddle_senti.tables.stars import stars_in
 from paddle_senti.tables.table import TableSettings, as_text
 
 MAX_CLASSES = 100
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?(?:[eE]\+?0+)?")
-_STARS = re.compile(r"(\d(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*5)?\s*(?:stars?|颗?星|分)?")
-_MISSING = ("", "nan", "n/a", "#n/a", "na", "null")
 
 
 class LabelledSettings(TableSettings):
@@ -35,7 +35,7 @@ class LabelReader:
     def __call__(self, cell: object, place: str) -> str | None:
         label = _tidy(as_text(cell))
         label = self._renamed.get(_key(label), label) if self._renamed else label
-        if label.casefold() in _MISSING:
+        if label.casefold() in MISSING:
             return None
         return _from_stars(label, place) if self._stars else label
 
@@ -53,9 +53,8 @@ def _key(label: str) -> str:
 def _from_stars(label: str, place: str) -> str:
     if label.casefold() in (NEGATIVE, NEUTRAL, POSITIVE):
         return label.casefold()
-    number = _STARS.fullmatch(label.casefold())
-    stars = float(number[1].replace(",", ".")) if number else label.count("★") + label.count("⭐")
-    if not 0 < stars <= 5:
+    stars = stars_in(label)
+    if stars is None:
         raise UserError(f"{place}: '{label}' is not a rating from 1 to 5. For another scale, use --rename.")
     return NEGATIVE if stars < 3 else NEUTRAL if stars == 3 else POSITIVE
 

@@ -1,4 +1,4 @@
-"""Writing rows as JSON Lines, CSV, TSV or xlsx, so that text stays text."""
+"""Writing rows as JSON Lines, CSV, TSV, xlsx or Parquet, so that text stays text."""
 
 import csv
 import datetime
@@ -6,11 +6,13 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from paddle_senti.core.errors import UserError
+from paddle_senti.tables.table import unique_names
 
 Writer = Callable[[Path, Sequence[str], Iterable[Sequence[Any]]], None]
 
@@ -22,8 +24,9 @@ class Sheet(NamedTuple):
 
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL = 1_048_576, 16_384, 32_767
-_FORMULA = re.compile(r"[\t\r]|\s*(?![+-]?[\d.,]*\d([eE][+-]?\d+)?%?\Z)[=+\-@]")  # a signed number is harmless
-_ELSEWHERE = "Write .csv or .jsonl instead."
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_HARMLESS = re.compile(r"[\s=+\-@]*| *[+-][\d.,]*\d([eE][+-]?\d+)?%?")  # signs alone, or a signed number
+ELSEWHERE = "Write .csv or .jsonl instead."
 _TIME_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -34,13 +37,14 @@ _TIME_FORMATS = {
 to_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
-def writer_for(path: Path, more_sheets: Sequence[Sheet] = ()) -> Writer:
-    """Only a workbook has room for `more_sheets`."""
+def writer_for(path: Path, more_sheets: Sequence[Sheet] = (), arrow_types: Sequence[Any] = ()) -> Writer:
+    """The writer for a file's extension. Only xlsx uses `more_sheets`, and only Parquet its first columns' types."""
     writers: dict[str, Writer] = {
         ".jsonl": _write_json,
         ".csv": partial(_write_delimited, separator=","),
         ".tsv": partial(_write_delimited, separator="\t"),
         ".xlsx": partial(_write_workbook, more_sheets=more_sheets),
+        ".parquet": partial(_write_parquet, arrow_types=arrow_types),
     }
     if path.suffix.lower() not in writers or path.is_dir():
         raise UserError(f"{path}: the output must be a file that ends in one of {', '.join(writers)}.")
@@ -48,12 +52,16 @@ def writer_for(path: Path, more_sheets: Sequence[Sheet] = ()) -> Writer:
 
 
 def _write_json(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    keys: list[str] = []
-    for column in columns:  # a table may repeat a name; an object cannot
-        keys.append(column + "_" if column in keys else column)
-        while keys[-1] in keys[:-1] or (keys[-1] != column and keys[-1] in columns):
-            keys[-1] += "_"
+    keys = unique_names(list(columns))
     write_records(path, (dict(zip(keys, row, strict=True)) for row in rows))
+
+
+def _write_parquet(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], arrow_types: Sequence[Any]
+) -> None:
+    from paddle_senti.tables import parquet  # slow to import
+
+    parquet.write(path, columns, rows, arrow_types)
 
 
 def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
@@ -71,7 +79,7 @@ def _write_delimited(path: Path, columns: Sequence[str], rows: Iterable[Sequence
 
 def _inert(cell: Any) -> Any:
     if isinstance(cell, str):
-        return "'" + cell if _FORMULA.match(cell) else cell
+        return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
     return to_json(cell) if isinstance(cell, list | dict) else cell
 
 
@@ -90,8 +98,7 @@ def _write_workbook(
 
 
 def _write_sheet(workbook: Any, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    if len(columns) > XLSX_COLUMNS:
-        raise UserError(f"An xlsx sheet holds {XLSX_COLUMNS:,} columns, and there are more. {_ELSEWHERE}")
+    check_xlsx_size(0, len(columns))
     sheet = workbook.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(columns) - 1, 18)
@@ -101,25 +108,43 @@ def _write_sheet(workbook: Any, name: str, columns: Sequence[str], rows: Iterabl
         for column, cell in enumerate(cells):
             if isinstance(cell, bool):
                 sheet.write_boolean(number, column, cell)
-            elif (isinstance(cell, float) and math.isfinite(cell)) or (isinstance(cell, int) and abs(cell) < 10**15):
+            elif is_xlsx_number(cell):
                 sheet.write_number(number, column, cell)
-            elif type(cell) in formats:
+            elif type(cell) in formats and getattr(cell, "tzinfo", None) is None:
                 sheet.write_datetime(number, column, cell, formats[type(cell)])
-            elif cell is not None and cell != "":
-                _write_text(sheet, number, column, cell if isinstance(cell, str) else to_json(cell))
+            elif cell is not None and cell != "" and cell == cell:  # NaN is a missing value
+                _write_text(sheet, number, column, xlsx_text(cell, number + 1))
 
     write_row(0, columns)
     for number, cells in enumerate(rows, 1):
-        if number == XLSX_ROWS:
-            raise UserError(f"An xlsx sheet holds {XLSX_ROWS:,} rows, and there are more. {_ELSEWHERE}")
+        check_xlsx_size(number + 1, 0)
         write_row(number, cells)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    text = text.encode(errors="backslashreplace").decode()
-    if len(text.encode("utf-16-le")) > 2 * XLSX_CELL:
-        raise UserError(f"Row {row} has a cell longer than the {XLSX_CELL:,} characters that xlsx holds. {_ELSEWHERE}")
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would paste this in as its own markup
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, column, text)
+
+
+def check_xlsx_size(rows: int, columns: int) -> None:
+    if rows > XLSX_ROWS or columns > XLSX_COLUMNS:
+        limit = f"{XLSX_ROWS:,} rows" if rows > XLSX_ROWS else f"{XLSX_COLUMNS:,} columns"
+        raise UserError(f"An xlsx sheet holds {limit}, and there are more. {ELSEWHERE}")
+
+
+def is_xlsx_number(cell: Any) -> bool:
+    """Whether a spreadsheet keeps all its digits."""
+    if isinstance(cell, float | Decimal):
+        return math.isfinite(cell) and (isinstance(cell, float) or len(cell.as_tuple().digits) <= 15)
+    return isinstance(cell, int) and abs(cell) < 10**15
+
+
+def xlsx_text(cell: Any, row: int) -> str:
+    """A cell as text that fits in a sheet. `row` is for the message if it does not."""
+    text = to_json(cell) if isinstance(cell, list | dict) else str(cell)
+    text = text.encode(errors="backslashreplace").decode()
+    if len(text.encode("utf-16-le")) > 2 * XLSX_CELL:
+        raise UserError(f"Row {row} has a cell longer than the {XLSX_CELL:,} characters that xlsx holds. {ELSEWHERE}")
+    return text

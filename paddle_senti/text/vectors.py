@@ -1,4 +1,4 @@
-"""Word vectors: read from GloVe and word2vec text files, and kept in safetensors."""
+"""Word vectors: read from GloVe and word2vec text files, plain or compressed, and kept in safetensors."""
 
 import io
 import json
@@ -11,6 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from paddle_senti.arrays import Floats
+from paddle_senti.core.compressed import open_bytes
 from paddle_senti.core.errors import UserError
 
 SHORTEST_SUBWORD, LONGEST_SUBWORD = 3, 6
@@ -78,6 +79,8 @@ def read_vectors(path: Path, wanted: Collection[str], commonest: int) -> WordVec
     size, exact, leading = 0, set(), 0
     for number, line in enumerate(_lines(path), 1):
         if not size:
+            if b"\0" in line:
+                raise UserError(f"{path} is a binary file. Give word vectors as text, which may be in gzip or zip.")
             size = max(0, len(line.split()) - 1) * (len(line.split()) > 2)  # word2vec opens with two counts
             line = line.removeprefix(b"\xef\xbb\xbf")
         spelling = line[: line.find(b" ")].decode(errors="replace")
@@ -106,4 +109,4 @@ def _lines(path: Path) -> Iterator[bytes]:
             archive = stack.enter_context(zipfile.ZipFile(path))
             yield from io.BufferedReader(stack.enter_context(archive.open(archive.namelist()[0])), 1 << 20)  # type: ignore[type-var]
         else:
-            yield from stack.enter_context(path.open("rb", 1 << 20))
+            yield from stack.enter_context(open_bytes(path))
