@@ -12,6 +12,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import read_csv, write_csv
@@ -89,6 +90,16 @@ def test_any_text_survives_in_a_copied_workbook(text):
     assert cells(score(workbook(data=[("id", "review"), (1, "Great")]), "out.xlsx", (text, 1)))[0][2] == text
 
 
+def test_a_copy_leaves_macros_out():
+    Path("macros.bin").write_bytes(b"code")
+    with xlsxwriter.Workbook("in.xlsm") as book:
+        book.add_vba_project("macros.bin")
+        book.add_worksheet().write_column(0, 0, ["review", "Great"])
+    copied = parts(score("in.xlsm", "out.xlsx"))
+    assert not re.search("vbaProject|macroEnabled", str(copied))
+    assert cells("out.xlsx") == [["Great", "good", 0.5]]
+
+
 def test_csv_keeps_digits_and_guards_only_formulas():
     assert read_csv(score(CASES / "id_16_digits.xlsx", "out.csv"))[1][3] == "1234567890123456"
     rows = read_csv(score(CASES / "apostrophes_added.csv", "out.csv"))
@@ -127,6 +138,15 @@ def test_the_input_is_not_overwritten(name):
     with pytest.raises(UserError, match="is the input file"):
         score("in.csv", name)
     assert Path("in.csv").read_bytes() == before
+
+
+def test_analyze_adds_to_a_workbook_and_says_what_it_read(cli):
+    file = workbook(notes=[("to do",)], data=[("March",), (), ("n", "said"), (1, "The food was great")])
+    said = cli("analyze", "--input", file, "--output", "out.xlsx", "--report", "r.html").stderr
+    assert "the text is in the column 'said'" in said
+    book = openpyxl.load_workbook("out.xlsx")
+    assert book.sheetnames == ["notes", "data", "aspects"]
+    assert [cell.value for cell in book["aspects"][2]][:4] == [4, "food", "food", "positive"]
 
 
 def test_results_need_files_of_their_own(cli, monkeypatch):

@@ -123,9 +123,13 @@ def _first_full_row(sample: list[Row]) -> int:
 
 
 def _evident_width(sample: list[Row]) -> int:
-    """The width of the first full row if several of its cells look like names, or else 0."""
+    """The width of the first full row if most rows share it and several of its cells look like names, or else 0."""
     rows = sample[_first_full_row(sample) :] if sample else []
-    return len(rows[0][1]) if rows and _votes(rows).for_header > 1 else 0
+    as_wide = [cells for _, cells in rows if len(cells) == len(rows[0][1])]
+    if 4 * len(as_wide) <= 3 * len(rows):
+        return 0
+    votes = _votes(rows)
+    return len(as_wide[0]) if votes.for_header > max(1, votes.for_data) else 0
 
 
 def _follows_titles(sample: list[Row], at: int) -> bool:

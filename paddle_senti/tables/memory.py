@@ -59,5 +59,5 @@ def _is_missing(cell: Any) -> bool:
     if isinstance(cell, str):
         return False
     if pandas := sys.modules.get("pandas"):
-        return pandas.api.types.is_scalar(cell) and bool(pandas.isna(cell))  # type: ignore[no-any-return]
+        return pandas.api.types.is_scalar(cell) and bool(pandas.isna(cell))
     return cell is None or (isinstance(cell, numbers.Real) and cell != cell)

@@ -2,7 +2,6 @@
 
 import logging
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -19,13 +18,12 @@ from paddle_senti.tables import xlsx_parts
 from paddle_senti.tables.columns import TEXT, listed
 from paddle_senti.tables.header import below_header, filled, find_header, named_header, sample_of
 from paddle_senti.tables.table import ErrorCell, Row, SheetPlace, Table, TableSettings, is_blank
-from paddle_senti.tables.xlsx_parts import Merge, Survey
+from paddle_senti.tables.xlsx_parts import Merge, Survey, refusing_damage
 
 logger = logging.getLogger(__name__)
 
 MAX_UNPACKED_BYTES = 2 << 30
 _SMALL_AREA, _AREA_PER_CELL = 1_000_000, 20
-_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, ValueError)
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -61,10 +59,8 @@ class _Sheet:
 
 def read(path: Path, settings: TableSettings) -> Table:
     """The sheet that `settings` names, or else the one with a text column."""
-    try:
+    with refusing_damage(path):
         sheets = _sheets(path, settings.sheet)
-    except _DAMAGE as error:
-        raise UserError(f"{path} cannot be opened as a workbook ({error}). Save it again as .xlsx or .csv.") from None
     used = [(sheet, sample) for sheet in sheets if (sample := sample_of(sheet.rows()))]
     if not used:
         raise UserError(f"{path} is empty.")

@@ -50,23 +50,28 @@ def write(
     writers.check_xlsx_size(0, place.last_column + len(columns))
     added = chain([(place.header_row, list(columns))] if place.header_row else [], rows)
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as new:
-        indexes = {name: _without_macros(old.read(name)) for name in (CONTENT_TYPES, WORKBOOK, RELATIONS)}
-        names = {name.casefold() for name in xlsx_parts.sheet_parts(old)}
-        new_parts = [_list_sheet(indexes, names, sheet.name) for sheet in more_sheets]
-        for name, content in indexes.items():
-            new.writestr(name, content)
-        for member in old.infolist():
-            if member.filename in indexes or "vbaProject" in member.filename:
-                continue
-            with new.open(member.filename, "w", force_zip64=member.file_size > _LARGE_BYTES) as target:
-                if member.filename == place.part:
-                    target.writelines(_Extender(source, place, len(columns), added).extend(old))
-                else:
-                    with old.open(member) as stream:
-                        shutil.copyfileobj(stream, target)
+        with xlsx_parts.refusing_damage(source):
+            new_parts = _copy_other_parts(old, new, place.part, [sheet.name for sheet in more_sheets])
+        with new.open(place.part, "w", force_zip64=old.getinfo(place.part).file_size > _LARGE_BYTES) as target:
+            target.writelines(_Extender(source, place, len(columns), added).extend(old))
         for part, sheet in zip(new_parts, more_sheets, strict=True):
             with new.open(part, "w") as target:
                 target.writelines(_sheet_xml(sheet))
+
+
+def _copy_other_parts(old: zipfile.ZipFile, new: zipfile.ZipFile, left_out: str, more_sheets: list[str]) -> list[str]:
+    """Returns the parts that `more_sheets` are to be written to."""
+    indexes = {name: _without_macros(old.read(name)) for name in (CONTENT_TYPES, WORKBOOK, RELATIONS)}
+    taken = {name.casefold() for name in xlsx_parts.sheet_parts(old)}
+    new_parts = [_list_sheet(indexes, taken, name) for name in more_sheets]
+    for name, content in indexes.items():
+        new.writestr(name, content)
+    for member in old.infolist():
+        if member.filename not in (*indexes, left_out) and "vbaProject" not in member.filename:
+            is_large = member.file_size > _LARGE_BYTES
+            with old.open(member) as stream, new.open(member.filename, "w", force_zip64=is_large) as target:
+                shutil.copyfileobj(stream, target)
+    return new_parts
 
 
 class _Extender:

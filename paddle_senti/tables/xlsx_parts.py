@@ -3,10 +3,17 @@
 import posixpath
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from xml.etree import ElementTree
+
+from python_calamine import CalamineError
+
+from paddle_senti.core.errors import UserError
 
 WORKBOOK, RELATIONS, CONTENT_TYPES = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "[Content_Types].xml"
 PREFIX = rb"(?:\w+:)?"
@@ -20,6 +27,7 @@ _ROW_NUMBER = re.compile(rb""" r=["'][A-Z]{0,3}(\d{1,10})""")
 _FORMULA = re.compile(rb""" r=["']([A-Z]{1,3})\d+["'][^<>]*>\s*<%bf[ >/]""" % PREFIX)
 _ERROR = re.compile(rb"""<%bc (?=[^>]*\bt="e")[^>]*\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>.*?v>(#[^<]*)<""" % PREFIX, re.S)
 _MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)""")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ElementTree.ParseError, LookupError, ValueError)
 
 
 @dataclass
@@ -32,6 +40,15 @@ class Survey:
     last_formula_column: int = 0
     errors: dict[int, dict[int, str]] = field(default_factory=dict)
     merges: list[Merge] = field(default_factory=list)
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """Turn what a damaged workbook raises inside the block into a message."""
+    try:
+        yield
+    except _DAMAGE as error:
+        raise UserError(f"{path} cannot be opened as a workbook ({error}). Save it again as .xlsx or .csv.") from None
 
 
 def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
