@@ -97,6 +97,7 @@ def test_content_settles_what_names_leave_open():
     titles, people = ["Love it", "Poor", "So so"], ["Ann Lee", "Bo Chan", "Cy Young"]
     assert texts(columns(reviewer_name=people, review_title=titles, customer_review=PROSE)) == PROSE
     assert texts(columns(n=[1, 2, 3], who=people, headline=PROSE)) == PROSE
+    assert texts(columns(review=["approved", "pending", "spam"], comment=PROSE)) == PROSE
     assert texts(columns(review=titles, reply=PROSE)) == titles
     assert texts(columns(review=["", "", ""], reply=PROSE)) == ["", "", ""]
     assert texts(columns(id=[1, 2, 3], review=[4, 5, 6]), text_column="review") == ["4", "5", "6"]
@@ -145,7 +146,7 @@ def test_a_file_with_no_header_can_be_read_by_place():
 
 def test_one_column_needs_a_clear_header():
     assert texts(typed("t.csv", "Shop A\n\nreview\nGreat\nAwful\n")) == ["Great", "Awful"]
-    for content in ("Great food\nAwful service\n", "1,Comment\n2,Great food\n3,Awful\n"):
+    for content in ("Great food\nAwful service\n", "内容很好\n太差了\n", "1,Comment\n2,Great food\n3,Awful\n"):
         with pytest.raises(UserError, match="add a header row"):
             texts(typed("t.csv", content))
 

@@ -17,13 +17,13 @@ LONGEST_NAME = 60
 _PROFILED_ROWS, _PROFILED_CELLS = 1000, 100
 _TEXT_HINT = re.compile(
     r"\b(text|review|comment|feedback|content|body|tweet|message|sentence|utterance|verbatim|opinion|remark)s?\b"
-    r"|评论|评价|評論|評價|内容|文本|留言|反馈|意见"
+    r"|(评论|评价|評論|評價|内容|文本|留言|反馈|意见|初评)(详情|正文)?\b"
 )
 _LABEL_HINT = re.compile(r"\b(label|sentiment|polarity|rating|star|score)s?\b|标签|情感|评分|星级")
 _DETAIL = re.compile(  # about a review, and not its text
     r"\b(id|no|number|count|date|time|url|link|name|username|author|reviewer|address|city|country|location|email"
     r"|phone|sku|type|status|language|source|tag|version|confidence)s?$|\b(reply|replies|pred)\b"
-    r"|^(user|customer|product|item|brand|shop|store|hotel|restaurant|movie)$|^(商品|产品|用户|店铺)$"
+    r"|^(user|customer|product|item|brand|shop|store|hotel|restaurant|movie)$|^(商品|产品|宝贝|用户|店铺)(标题|描述)?$"
     r"|\b(owner|seller|developer|management|product|item) (response|description|title)"
     r"|编号|序号|时间|日期|链接|名称|昵称|姓名|用户名|地址|回复|类型|型号|规格|[评論论价][人者]"
 )
@@ -83,16 +83,17 @@ class _TextRole(Role):
         eligible = [at for at, name in enumerate(names) if not _DETAIL.search(name)]
         prose = [at for at in eligible if profiles[at].has_prose]
         hinted = [at for at in eligible if _TEXT_HINT.search(names[at]) and not _TITLE.search(names[at])]
+        hinted_prose = [at for at in hinted if at in prose]
 
         def could_be_text(at: int) -> bool:
-            return profiles[at].kind is Kind.WORDS and not (prose and profiles[at].has_categories and is_outdone(at))
-
-        def is_outdone(at: int) -> bool:
-            longest = max(profiles[other].mean_words for other in prose)
-            return profiles[at].has_polarities or longest > 3 * profiles[at].mean_words
+            """Short or repeated words, such as a status, give way to a column with far more to read."""
+            profile = profiles[at]
+            if profile.kind is not Kind.WORDS or (profile.has_polarities and prose):
+                return False
+            rivals = prose if profile.has_categories else hinted_prose if profile.mean_words <= 1 else []
+            return all(profiles[rival].richness <= 3 * profile.mean_words for rival in rivals if rival != at)
 
         tiers = self._by_tier(table.columns)
-        hinted_prose = [at for at in hinted if at in prose]
         for tier in (*tiers, hinted_prose):
             if fitting := list(filter(could_be_text, tier)):
                 return _richest(fitting, profiles)
