@@ -8,7 +8,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
+
+import psutil
 
 
 @contextmanager
@@ -20,25 +21,29 @@ def serving(*arguments):
         try:
             while process.poll() is None and not _is_open(port):
                 time.sleep(0.1)
-            status = Path(f"/proc/{process.pid}/status")
-            yield port, lambda: int(re.search(r"VmRSS:\s*(\d+)", status.read_text())[1]) // 1024
+            server = psutil.Process(process.pid)
+            yield port, lambda: server.memory_info().rss // 2**20
         finally:
             process.terminate()
 
 
 def post_all(port, path, bodies, connections=1):
     """Each request's seconds and status, over connections that are kept alive."""
-    pending, outcomes = iter(bodies), []
+    pending = iter(bodies)
+    outcomes = []
 
     async def client():
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         for body in pending:
-            content, start = json.dumps(body).encode(), time.perf_counter()
+            content = json.dumps(body).encode()
+            start = time.perf_counter()
             head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
             writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
             head = await reader.readuntil(b"\r\n\r\n")
-            await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
-            outcomes.append((time.perf_counter() - start, int(head[9:12])))
+            length = int(re.search(rb"content-length: (\d+)", head)[1])
+            await reader.readexactly(length)
+            status = int(head.split()[1])
+            outcomes.append((time.perf_counter() - start, status))
         writer.close()
 
     async def all_clients():

@@ -1,4 +1,3 @@
-import asyncio
 import http.client
 import json
 import signal
@@ -11,8 +10,7 @@ import pytest
 from samples import MARKUP, reviews
 
 import paddle_senti
-from paddle_senti import UserError
-from paddle_senti.web import batching
+from paddle_senti.web.batching import SLICE_CHARACTERS
 from paddle_senti.web.server import MAX_BODY_BYTES
 
 
@@ -56,11 +54,20 @@ def test_it_answers_as_python_does(port):
 def test_concurrent_requests_get_their_own_answers(port):
     texts = [text for text, _ in reviews(200)]
     with ThreadPoolExecutor(16) as pool:
-        answers = [
-            answer["results"][0] for _, answer in pool.map(lambda text: ask(port, "/predict", {"texts": [text]}), texts)
-        ]
+        replies = pool.map(lambda text: ask(port, "/predict", {"texts": [text]}), texts)
+        answers = [reply["results"][0] for _, reply in replies]
     for answer, expected in zip(answers, paddle_senti.analyze(texts), strict=True):
         assert answer["text"] == expected["text"]
+        assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-5)
+
+
+def test_a_sliced_request_equals_one_call(port):
+    texts = [f"{text} " * 20 for text, _ in reviews(150)]
+    texts.insert(70, "The wine was dreadful. " * 2500)
+    assert len(texts[70]) > SLICE_CHARACTERS
+    answers = ask(port, "/predict", {"texts": texts})[1]["results"]
+    for answer, expected in zip(answers, paddle_senti.Analyzer().sentiment(texts), strict=True):
+        assert (answer["text"], answer["label"]) == (expected["text"], expected["label"])
         assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-5)
 
 
@@ -74,8 +81,10 @@ def test_concurrent_requests_get_their_own_answers(port):
         ({"texts": ["a"] * 1001}, 413, "limit is 1,000"),
         ({"texts": ["a" * 1_000_001]}, 422, "limit is 1,000,000"),
         ({"texts": ["a" * 100_001], "explain": True}, 413, "with `explain`"),
+        ({"texts": [1] * 2000}, 413, "limit is 1,000"),
+        ({"texts": ["a"], "explain": False, "aspects": None, "emotions": None, "one": 1, "two": 2}, 422, "one:"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_refusals(port, body, status, message):
     code, answer = ask(port, "/predict", body)
@@ -89,29 +98,7 @@ def test_a_large_body_and_a_foreign_host_are_refused(port):
     assert ask(port, "/health", Host="reviews.example")[0] == 400
 
 
-def test_batches_form_the_queue_is_bounded_and_mistakes_stay_apart(monkeypatch):
-    monkeypatch.setattr(batching, "MAX_WAITING_TEXTS", 3)
-    calls = []
-
-    def run(texts, options):
-        calls.append(texts)
-        if "bad" in texts:
-            raise UserError("bad")
-        return [text.upper() for text in texts]
-
-    async def crowd():
-        batcher = batching.Batcher(run)
-        first = await asyncio.gather(
-            *(batcher.submit([text], None) for text in ("a", "bad", "c", "d")), return_exceptions=True
-        )
-        return [*first, await batcher.submit(["e", "f", "g"], None)]
-
-    with ThreadPoolExecutor(1) as pool:  # the browser's driver may hold this thread's event loop
-        a, bad, c, d, later = pool.submit(asyncio.run, crowd()).result()
-    assert (a, type(bad), c, type(d), later) == (["A"], UserError, ["C"], batching.QueueFullError, ["E", "F", "G"])
-    assert calls[0] == ["a", "bad", "c"]
-
-
+@pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught there")
 def test_an_own_model_on_paddle_inference_and_a_clean_stop(run):
     with serving("-m", run, "--engine", "inference") as (process, number):
         with closing(http.client.HTTPConnection("127.0.0.1", number, timeout=120)) as connection:

@@ -20,6 +20,11 @@ Result = TypeVar("Result")
 
 _for_process: int | None = None
 _for_caller: ContextVar[int | None] = ContextVar("threads")
+_is_abandoned: ContextVar[Callable[[], bool] | None] = ContextVar("is_abandoned", default=None)
+
+
+class AbandonedError(Exception):
+    """Nobody waits for this work any more."""
 
 
 def use(threads: int | None) -> None:
@@ -38,6 +43,26 @@ def using(threads: int | None) -> Iterator[None]:
         _for_caller.reset(token)
 
 
+@contextmanager
+def in_background(is_abandoned: Callable[[], bool]) -> Iterator[None]:
+    """Give the block's kernels threads of their own, so that no other caller queues behind them.
+
+    Once `is_abandoned` returns True, the block ends with `AbandonedError` at its next `stop_if_abandoned`.
+    """
+    token = _is_abandoned.set(is_abandoned)
+    try:
+        yield
+    finally:
+        _is_abandoned.reset(token)
+
+
+def stop_if_abandoned() -> None:
+    """Long loops call this between their steps."""
+    is_abandoned = _is_abandoned.get()
+    if is_abandoned is not None and is_abandoned():
+        raise AbandonedError
+
+
 def count() -> int:
     return _for_caller.get(_for_process) or _share_of_quota()
 
@@ -51,10 +76,12 @@ def shares(size: int, *, worthwhile: bool = True) -> list[tuple[int, int]]:
 
 def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """Run the jobs side by side and return their results in order. Jobs must not call `spread`."""
+    stop_if_abandoned()
     if len(jobs) == 1 or count() == 1:
         return [work(job) for job in jobs]
     callers_settings = copy_context()
-    return list(_pool(count()).map(lambda job: callers_settings.copy().run(work, job), jobs))
+    pool = _pool(count(), background=_is_abandoned.get() is not None)
+    return list(pool.map(lambda job: callers_settings.copy().run(work, job), jobs))
 
 
 @cache
@@ -64,8 +91,9 @@ def _share_of_quota() -> int:
 
 
 @cache
-def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, thread_name_prefix="paddle_senti")
+def _pool(threads: int, *, background: bool) -> ThreadPoolExecutor:
+    name = "paddle_senti_background" if background else "paddle_senti"
+    return ThreadPoolExecutor(threads, thread_name_prefix=name)
 
 
 if hasattr(os, "register_at_fork"):

@@ -42,6 +42,7 @@ class InferenceEngine:
         return in_order(batches, outputs)
 
     def _run_batch(self, batch: dict[str, Array]) -> Array:
+        threads.stop_if_abandoned()
         with self._in_use:
             for name, array in batch.items():
                 self._predictor.get_input_handle(name).copy_from_cpu(array)

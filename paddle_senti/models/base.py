@@ -10,6 +10,7 @@ from pydantic import field_validator
 
 from paddle_senti import runtime
 from paddle_senti.arrays import Floats, Ints
+from paddle_senti.core import threads
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.settings import Settings
 from paddle_senti.features.base import Features, FeatureSettings, Outputs, in_order
@@ -53,6 +54,7 @@ class Network(nn.Layer):
         """Improve on the random weights of a new network, given its training texts."""
 
     def tensors(self, features: Features, rows: Ints) -> list[Tensor]:
+        threads.stop_if_abandoned()  # between the batches of a long run
         convert = paddle.to_tensor if runtime.on_gpu() else bridge.wrap
         return [convert(array) for array in features.batch(rows, self.inputs).values()]
 
