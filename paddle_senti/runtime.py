@@ -3,13 +3,13 @@
 import os
 import signal
 import sys
-import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -28,9 +28,15 @@ except ModuleNotFoundError as missing:
     raise UserError(
         "PaddlePaddle is not installed. Run `pip install paddlepaddle`, or `pip install paddlepaddle-gpu` for a GPU."
     ) from None
+except (ImportError, OSError) as broken:
+    raise UserError(
+        f"PaddlePaddle cannot be loaded ({broken}). Install the library that it names. If that is part of CUDA, "
+        "you can use the CPU instead: `pip uninstall paddlepaddle-gpu`, then `pip install paddlepaddle`."
+    ) from None
 
 _FLAGS = paddle.base.core.globals()
 _VIEWS = "FLAGS_use_stride_kernel"
+_quieting = threading.RLock()
 _copying = 0
 _copying_lock = threading.Lock()
 _float32 = ContextVar("float32", default=False)
@@ -82,7 +88,9 @@ _for_caller: ContextVar[RuntimeSettings | None] = ContextVar("runtime", default=
 def configure(settings: RuntimeSettings) -> None:
     """Apply the settings to the whole process, as `paddle.set_device` does."""
     global _for_process
-    paddle.set_device(_resolve(settings.device))
+    device = _resolve(settings.device)
+    paddle.set_device(device)
+    _check_gpu(device)
     _for_process = settings
     threads.use(settings.threads)
     restore_threads()
@@ -102,6 +110,7 @@ def applied(settings: RuntimeSettings) -> Iterator[None]:
         with threads.using(settings.threads):
             _device.take(device)
             undo.callback(_device.give_back)
+            _check_gpu(device)
             undo.callback(_for_caller.reset, _for_caller.set(settings))
             yield
 
@@ -114,20 +123,23 @@ def restore_threads() -> None:
 @contextmanager
 def quiet() -> Iterator[None]:
     """Keep Paddle's chatter about graph passes, which its C++ writes directly, off both output streams."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    originals = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
-    with tempfile.TemporaryFile() as sink, warnings.catch_warnings():
+    with _quieting, ExitStack() as undo:
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None:  # a program without a console has neither
+                stream.flush()
+        sink = undo.enter_context(Path(os.devnull).open("w", encoding="utf-8"))
+        undo.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore")
-        try:
-            for descriptor in originals:
+        # Python's streams go too: on Windows, one that was opened on a console fails on anything else.
+        undo.enter_context(redirect_stdout(sink))
+        undo.enter_context(redirect_stderr(sink))
+        for descriptor in (1, 2):
+            with suppress(OSError):  # it is closed
+                original = os.dup(descriptor)
+                undo.callback(os.close, original)
+                undo.callback(os.dup2, original, descriptor)
                 os.dup2(sink.fileno(), descriptor)
-            yield
-        finally:
-            sys.stdout.flush()
-            for descriptor, original in originals.items():
-                os.dup2(original, descriptor)
-                os.close(original)
+        yield
 
 
 @contextmanager
@@ -216,14 +228,40 @@ def _resolve(device: str) -> str:
         return "cpu"
     if not paddle.is_compiled_with_cuda():
         raise UserError(f"device={device} needs paddlepaddle-gpu, and this Paddle is a CPU build. Use device=cpu.")
-    if int(device.partition(":")[2] or 0) >= gpus:
+    number = int(device.partition(":")[2] or 0)
+    if number >= gpus:
         raise UserError(f"device={device} is not there: Paddle sees {gpus} GPU(s). Use device=cpu or device=auto.")
     return device if ":" in device else _default_gpu()
 
 
 def _default_gpu() -> str:
     """The one that `paddle.distributed.launch` gave this worker, or else the first."""
-    return f"gpu:{paddle.distributed.ParallelEnv().device_id}"
+    selected = os.environ.get("FLAGS_selected_gpus") or "0"  # noqa: SIM112 (Paddle's spelling)
+    return f"gpu:{selected.split(',')[0]}"
+
+
+def _check_gpu(device: str) -> None:
+    if device != "cpu" and _start_gpu(device) != os.getpid():
+        raise UserError(
+            "A forked process cannot use the GPU that its parent has used. "
+            'Start workers with multiprocessing.get_context("spawn"), or use device=cpu.'
+        )
+
+
+@cache
+def _start_gpu(device: str) -> int:
+    """Paddle looks for cuBLAS and cuDNN only when it first needs them. Returns the id of the process that tried."""
+    try:
+        ones = paddle.ones([1, 1, 2, 2])
+        paddle.matmul(ones, ones).numpy()
+        paddle.nn.functional.conv2d(ones, ones).numpy()
+    except (RuntimeError, OSError, ValueError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise UserError(
+            f"Paddle cannot run on {device}. Install the CUDA and cuDNN that this Paddle was built for, "
+            f"or use device=cpu (`-o device=cpu` in a command). Paddle says: {cause}"
+        ) from None
+    return os.getpid()
 
 
 def _end_quietly() -> None:

@@ -14,19 +14,29 @@ from paddle_senti.core.errors import UserError
 _OVERRIDE = re.compile(r"[\w.]+=")
 
 
-class _Verb(click.Command):
+class _Program(click.Command):
+    """The command, or a verb that a script in tools/ starts by itself."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # On Windows, Click would put file names and variables in place of a review's `*`, `?`, `~`, `$` and `%`.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
+
+class _Verb(_Program):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """As in Paddle's suites, one `-o` takes several KEY=VALUE pairs."""
         spread: list[str] = []
         for argument in args:
-            if len(spread) > 1 and spread[-2] in ("-o", "--override") and _OVERRIDE.match(argument):
+            follows_an_override = len(spread) > 1 and spread[-2] in ("-o", "--override")
+            if follows_an_override and _OVERRIDE.match(argument):
                 spread.append("-o")
             spread.append(argument)
         return super().parse_args(ctx, spread)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             if self.name != "models":
                 import paddle_senti.runtime  # noqa: F401 (first, as it explains a missing Paddle)
@@ -46,7 +56,7 @@ class _Verb(click.Command):
             ctx.exit(130)
 
 
-class _Verbs(click.Group):
+class _Verbs(_Program, click.Group):
     command_class = _Verb
 
 
