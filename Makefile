@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint pins
 
 demo: $(VENV)/installed
 	$(BIN)/python tools/train.py -c configs/quickstart.yaml
@@ -21,11 +21,14 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+pins:
+	$(PYTHON) requirements/pins.py
+
 $(VENV)/installed: requirements.txt requirements/common.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
-$(VENV)/installed-dev: $(VENV)/installed requirements/dev.txt
+$(VENV)/installed-dev: $(VENV)/installed requirements/dev.txt requirements/paddlenlp.txt
 	$(BIN)/python -m pip install --quiet -r requirements/dev.txt
 	touch $@

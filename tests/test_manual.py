@@ -59,7 +59,7 @@ def test_a_notebook_runs_from_top_to_bottom(file, small_imdb):
 def test_the_two_languages_have_the_same_code():
     assert code_of("book_en") == code_of("book_zh")
     english, chinese = (
-        [re.sub(r" +#.*", "", block) for block in blocks(page, "(?:sh|python)")]
+        [re.sub(r" +#.*", "", block) for block in blocks(page, "(?:sh|powershell|python)")]
         for page in ("README.md", "README.zh.md")
     )
     assert english == chinese
