@@ -6,7 +6,8 @@ from pydantic_core import to_json
 
 from paddle_senti.config import Config, Lesson, TrainingSettings
 from paddle_senti.core.settings import Settings
-from paddle_senti.dataset.catalog import CORPORA, DataSettings
+from paddle_senti.dataset.catalog import CORPORA
+from paddle_senti.dataset.loading import DataSettings
 from paddle_senti.models import NETWORKS
 
 INTRODUCTION = f"""# Config reference
@@ -36,7 +37,7 @@ def page() -> Iterator[str]:
         users = ", ".join(f"`{name}`" for name, network in NETWORKS.items() if network.features is features)
         yield from section(f"`features` of {users}", features)
     for name, network in NETWORKS.items():
-        yield from section(f"`model` with `name: {name}` ({network.head})", network)
+        yield from section(f"`model` with `name: {name}` ({network.head or 'no head of its own'})", network)
 
 
 if __name__ == "__main__":

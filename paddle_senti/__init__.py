@@ -16,14 +16,15 @@ from paddle_senti.core.errors import UserError
 if TYPE_CHECKING:
     from paddle_senti.analysis.analyzer import Analyzer, analyze
     from paddle_senti.inference.predictor import load
-    from paddle_senti.training.experiment import evaluate, train
+    from paddle_senti.training.evaluation import evaluate
+    from paddle_senti.training.experiment import train
 
 __all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
 __version__ = "0.3.0"
 
 _HOMES = {
     "train": "training.experiment",
-    "evaluate": "training.experiment",
+    "evaluate": "training.evaluation",
     "load": "inference.predictor",
     "analyze": "analysis.analyzer",
     "Analyzer": "analysis.analyzer",

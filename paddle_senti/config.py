@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import yaml
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, ValidationError
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, ValidationError, field_validator
 
 from paddle_senti.core.errors import UserError, suggest
 from paddle_senti.core.settings import Settings
-from paddle_senti.dataset.catalog import DataSettings
+from paddle_senti.dataset.loading import DataSettings
+from paddle_senti.document import Layer
 from paddle_senti.features.base import FeatureSettings
+from paddle_senti.heads import HEADS
 from paddle_senti.models import NETWORKS
 from paddle_senti.models.base import NetworkSettings
 from paddle_senti.runtime import RuntimeSettings
@@ -90,13 +92,31 @@ class Config(RuntimeSettings):
     seed: NonNegativeInt = 0
     """For the first weights, the order of batches and dropout. Splits do not depend on it."""
     init_from: Path | None = None
-    """Start from this model's weights. Its features and labels are kept and, if no config is given, its network."""
+    """Start from this model's weights. Its features and heads are kept and, if no config is given, its network."""
+    init_labels: Literal["keep", "add", "replace"] = "keep"
+    """With `init_from`: hold the data to the model's labels, add the data's new ones, or learn the data's afresh."""
+    heads: list[str] = Field([])
+    """Heads to put on the network's body. One for the same layer as an earlier head takes its place."""
     data: DataSettings = DataSettings()
     lessons: list[Lesson] = Field([])
     """More training examples, which other models label."""
     features: SerializeAsAny[FeatureSettings]
     model: SerializeAsAny[NetworkSettings]
     training: TrainingSettings = TrainingSettings()
+
+    @field_validator("heads")
+    @classmethod
+    def _one_for_each_layer(cls, names: list[str]) -> list[str]:
+        for name in names:
+            if name not in HEADS:
+                raise ValueError(f"there is no head '{name}'. {suggest(name, HEADS)}")
+        return list({HEADS[name].layer: name for name in names}.values())
+
+    @property
+    def layers(self) -> list[Layer]:
+        """The layers of a document that this model learns."""
+        names = [self.model.head, *self.heads, *self.model.side_heads()]
+        return list(dict.fromkeys(HEADS[name].layer for name in names if name))
 
 
 def load_config(source: str | Path | None, overrides: Overrides = None, data: str | Path | None = None) -> Config:
@@ -174,11 +194,17 @@ def _parse_pair(pair: str) -> tuple[str, Any]:
         raise UserError(f"{key}: '{value}' is not a valid list or mapping.") from None
 
 
+def built_in_configs() -> dict[str, Path]:
+    """Those in configs/ and its folders, by name."""
+    return {path.stem: path for path in sorted(CONFIGS.rglob("*.yaml"))}
+
+
 def find_config(source: str | Path) -> Path:
-    built_in = {path.stem: path for path in sorted(CONFIGS.rglob("*.yaml"))}
-    path = Path(source)
+    built_in, path = built_in_configs(), Path(source)
     if path.is_file():
         return path
-    if path.stem in built_in and path.parts[:-1] in ((), ("configs",), ("configs", built_in[path.stem].parent.name)):
-        return built_in[path.stem]
+    if found := built_in.get(path.stem):
+        folder = path.parent.as_posix()
+        if folder in (".", "configs", f"configs/{found.parent.name}"):
+            return found
     raise UserError(f"There is no config '{source}'. {suggest(path.stem, built_in)}")

@@ -3,6 +3,7 @@
 Every span is [start, end) in code points of the text. A layer that is None is unknown, which is not the same as empty.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -98,12 +99,15 @@ class Document:
         """Whether the layer is known, so that a head can learn it from this document."""
         return bool(self.labels(layer)) if layer == "polarity" else getattr(self, layer) is not None
 
+    def labelled(self, layer: Layer) -> Sequence["Document | Aspect | Opinion"]:
+        """The parts of the layer that can have a label."""
+        if layer == "label":
+            return [self]
+        return (self.aspects if layer == "polarity" else self.opinions if layer == "opinions" else None) or ()
+
     def labels(self, layer: Layer) -> list[str]:
         """The class names that the layer holds, once for each use."""
-        if layer == "label":
-            return [self.label] if self.label else []
-        spans = self.aspects if layer == "polarity" else self.opinions if layer == "opinions" else None
-        return [span.label for span in spans or () if span.label]
+        return [item.label for item in self.labelled(layer) if item.label]
 
     def span_record(self, start: int, end: int) -> Record:
         return {"text": self.text[start:end], "start": start, "end": end}

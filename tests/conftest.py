@@ -32,8 +32,9 @@ def _own_folders(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _fresh_process_state(tmp_path, monkeypatch):
+def _fresh_process_state(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
+    caplog.set_level("INFO", "paddle_senti")
     runtime.configure(runtime.RuntimeSettings(device="cpu"))
 
 
@@ -97,9 +98,10 @@ def train_small(tmp_path_factory, reviews_file):
             overrides["training.keep"] = "last"  # the few development trees are all right before it has finished
         if kind.head == "emotions":
             overrides["features.skip_gram"] = 8
-        if parser := {"brackets": "span_parser", "trees": "arc_parser"}.get(kind.features.parses):
+        if parser := {"constituents": "span_parser", "dependencies": "arc_parser"}.get(kind.features.parses):
             overrides["features.parser"] = str(train(parser))
-        return paddle_senti.train(data=data.get(kind.head, aspects), overrides=overridden(overrides, extra))
+        overrides["data.file"] = data.get(kind.head, aspects)
+        return paddle_senti.train(overrides=overridden(overridden({}, overrides), extra))
 
     return train
 

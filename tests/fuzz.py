@@ -17,7 +17,8 @@ from test_causes import EDITIONS
 
 import paddle_senti
 from paddle_senti.cli.console import console
-from paddle_senti.dataset.catalog import read_file
+from paddle_senti.dataset.files import read_documents
+from paddle_senti.heads.passes import Pass
 from paddle_senti.store import fluid
 from paddle_senti.store.model import Model
 from paddle_senti.tables.labels import LabelledSettings
@@ -43,17 +44,17 @@ SEMEVAL = (
     '<s><sentence><text>good soup</text><aspectTerm term="soup" polarity="positive" from="5" to="9"/></sentence></s>'
 )
 CORPORA = [
-    ("labels", "b.csv", 'Shop\n\nid,review,stars\n1,"good,\nsoup",5\n2,差,1\n'),
-    ("labels", "b.tsv", 'good "soup"\t1\nbad\t0\nfine\t1\n'),
-    ("labels", "b.json", '{"reviews": [{"text": "good", "label": 1},\n{"text": "bad", "label": 0}]}'),
-    ("brackets", "a.mrg", bracket_text(2)),
-    ("trees", "a.conllu", conllu_text(2)),
-    ("aspects", "a.xml", SEMEVAL),
-    ("aspects", "a.seg", "good $T$ here\nsoup\n1\nbad $T$\ntea\n-1\n"),
-    ("aspects", "a.atepc", "good O -100\nhot B-ASP Positive\nsoup I-ASP Positive\n\n"),
-    ("causes", "a.txt", r"<sad>He was glum <cause>to go<\cause><\sad>"),
-    ("causes", "a.csv", "1,1,难过,-1,yes,手机 丢 了\n1,2,难过,0,no,很 难过\n"),
-    *(("causes", name, content) for name, content in EDITIONS.items()),
+    ("label", "b.csv", 'Shop\n\nid,review,stars\n1,"good,\nsoup",5\n2,差,1\n'),
+    ("label", "b.tsv", 'good "soup"\t1\nbad\t0\nfine\t1\n'),
+    ("label", "b.json", '{"reviews": [{"text": "good", "label": 1},\n{"text": "bad", "label": 0}]}'),
+    ("constituents", "a.mrg", bracket_text(2)),
+    ("dependencies", "a.conllu", conllu_text(2)),
+    ("polarity", "a.xml", SEMEVAL),
+    ("polarity", "a.seg", "good $T$ here\nsoup\n1\nbad $T$\ntea\n-1\n"),
+    ("polarity", "a.atepc", "good O -100\nhot B-ASP Positive\nsoup I-ASP Positive\n\n"),
+    ("emotions", "a.txt", r"<sad>He was glum <cause>to go<\cause><\sad>"),
+    ("emotions", "a.csv", "1,1,难过,-1,yes,手机 丢 了\n1,2,难过,0,no,很 难过\n"),
+    *(("emotions", name, content) for name, content in EDITIONS.items()),
 ]
 
 
@@ -93,7 +94,7 @@ def main(model, rounds):
     for _ in range(rounds):
         for kind, name, content in CORPORA:
             attempt(
-                lambda path, kind=kind: read_file(path, kind, LabelledSettings(), None),
+                lambda path, kind=kind: read_documents(path, [kind], LabelledSettings(), {}),
                 Path(name),
                 damaged(content.encode(), chance),
             )
@@ -110,7 +111,7 @@ def main(model, rounds):
 
 def use(folder):
     model = Model.read(folder)
-    model.network.run(model.task.sample())
+    model.heads.passes[0].fill(model.heads.first.sample(), Pass.run)
 
 
 if __name__ == "__main__":

@@ -174,3 +174,9 @@ def write_encoder(folder, family="bert", layers=1):
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "vocab.txt").write_text("\n".join(pieces), "utf-8")
     return folder
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        return [leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in leaves(item)]
+    return [value]

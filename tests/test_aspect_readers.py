@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from samples import write_csv
 
 from paddle_senti import UserError
-from paddle_senti.dataset import catalog, treebank
+from paddle_senti.dataset import catalog, dependencies
 from paddle_senti.dataset.aspects.formats import read_aspects
-from paddle_senti.dataset.examples import Tree, labels_in
+from paddle_senti.document import Document
 from paddle_senti.features import domain_vectors
 from paddle_senti.features.vectors import VectorSettings
 from paddle_senti.tables.labels import LabelledSettings
@@ -58,7 +58,8 @@ FILES = {
 def read(name, content=None, encoding="utf-8"):
     if content is not None:
         Path(name).write_bytes(content.encode(encoding))
-    return read_aspects(Path(name), LabelledSettings())
+    documents = read_aspects(Path(name), LabelledSettings())
+    return [(each.text, tuple((a.start, a.end, a.label) for a in each.aspects)) for each in documents]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -67,10 +68,10 @@ def test_every_format_gives_the_same_aspects(name, encoding, ending):
     assert read(name, FILES[name].replace("\n", ending), encoding) == EXPECTED
 
 
-def test_counts_of_conflicts_and_null_targets_are_printed(capsys):
-    (example,) = read("t.xml", FILES["2016.xml.gold"].replace("positive", "negative", 1))
-    assert example.aspects[0].label is None
-    assert "1 have no single polarity; dropped 1 with no target, 1 repeating a span" in capsys.readouterr().err
+def test_counts_of_conflicts_and_null_targets_are_printed(caplog):
+    ((_, aspects),) = read("t.xml", FILES["2016.xml.gold"].replace("positive", "negative", 1))
+    assert aspects[0][2] is None
+    assert "1 have no single polarity; dropped 1 with no target, 1 repeating a span" in caplog.text
 
 
 def test_chinese_loses_its_spaces_and_mentions_keep_their_order():
@@ -119,10 +120,12 @@ def test_conllu():
         "2\tNew York\t_\t_\t_\t_\t1\t_\t_\t_",
     ]
     Path("t.conllu").write_bytes("\r\n".join(rows).encode())
-    assert treebank.read_trees(Path("t.conllu")) == [Tree("do New_York", (0, 1))]
+    assert dependencies.read_dependencies(Path("t.conllu")) == [
+        Document("do New_York", dependencies=[(0, 2, 0), (3, 11, 1)])
+    ]
     Path("t.conllu").write_text("\n".join(rows).replace("\t0\t", "\t2\t"))
     with pytest.raises(UserError, match="sentence 1: its heads do not form one tree"):
-        treebank.read_trees(Path("t.conllu"))
+        dependencies.read_dependencies(Path("t.conllu"))
 
 
 @pytest.mark.parametrize("header", ["", "6 3\n"])
@@ -181,12 +184,12 @@ def test_the_sentence_around_an_aspect():
 def test_real_test_sets(shared, name, spans, judged):
     test = catalog.CORPORA[name]().test
     assert sum(len(example.aspects) for example in test) == spans
-    assert judged is None or sum(len(labels_in(example)) for example in test) == judged
+    assert judged is None or sum(len(example.labels("polarity")) for example in test) == judged
 
 
 def test_real_treebank_and_chinese_pairs(shared):
-    assert sum(len(tree.heads) for tree in treebank.ewt().test) == 25_094
+    assert sum(len(tree.dependencies) for tree in dependencies.ewt().test) == 25_094
     plain, joined = catalog.CORPORA["chinese_absa"](), catalog.CORPORA["chinese_absa_joined"]()
-    pairs = set(joined.test) - set(plain.test)
+    pairs = [document for document in joined.test if document not in plain.test]
     assert len(pairs) > 500
-    assert all(set(labels_in(pair)) == {"positive", "negative"} for pair in pairs)
+    assert all(set(pair.labels("polarity")) == {"positive", "negative"} for pair in pairs)

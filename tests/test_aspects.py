@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,11 @@ import pytest
 from samples import json_lines, metrics_of, read_csv, write_csv
 
 import paddle_senti
-from paddle_senti.dataset import catalog
-from paddle_senti.dataset.examples import Aspect, AspectExample, Corpus, Tree
+from paddle_senti import runtime
+from paddle_senti.dataset import catalog, loading
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.dataset.dependencies import of_words
+from paddle_senti.document import Aspect, Document
 from paddle_senti.ops.cpu.eisner import best_trees
 
 REVIEW = "great food but the service was dreadful"
@@ -58,11 +62,11 @@ def test_a_table_names_its_own_aspects(models, cli):
     assert [row[2] for row in read_csv("out.csv")] == ["pred_summary", "service: negative", "food: positive", ""]
 
 
-def test_scores_are_against_the_whole_gold_set(models, cli, capsys):
-    cut = AspectExample(REVIEW, (Aspect(6, 9, "positive"), Aspect(19, 26, None)))
+def test_scores_are_against_the_whole_gold_set(models, cli, caplog):
+    cut = Document(REVIEW, aspects=[Aspect(6, 9, "positive"), Aspect(19, 26, None)])
     metrics = paddle_senti.load(models[1]).evaluate([cut])
     assert (metrics["gold"], metrics["precision"], metrics["recall"]) == (2, 0.5, 0.5)
-    assert "1 aspects cut through a token" in capsys.readouterr().err
+    assert "1 aspects cut through a token" in caplog.text
 
     rows = [(REVIEW, "food", "positive"), (REVIEW, "service", "positive")]
     write_csv("t.csv", [("text", "aspect", "label"), *rows])
@@ -94,11 +98,13 @@ def test_the_parser_learns_under_the_papers_dropout_and_optimiser(shared):
 
 
 def test_the_hinge_is_the_margin_of_the_best_rival(train_small, kernels):
-    task = paddle_senti.load(train_small("arc_parser"), kernels=kernels).model.task
-    split = task.split([Tree("the food was bad", (0, 1, 2, 3)), Tree("good soup", (0, 1))])
+    model = paddle_senti.load(train_small("arc_parser")).model
+    runtime.configure(runtime.RuntimeSettings(kernels=kernels))
+    trees = [of_words(["the", "food", "was", "bad"], (0, 1, 2, 3)), of_words(["good", "soup"], (0, 1))]
+    split = model.heads.splits(trees)["dependencies"]
     rows, lengths = np.arange(2), np.array([4, 2])
     with paddle.no_grad():
-        scores = task.network.infer(*task.network.tensors(split.features, rows)).numpy()
+        scores = model.network.outputs(*model.network.tensors(split.features, rows))["arcs"].numpy()
     gold = split.targets.padded(rows)
     rival = best_trees(scores, lengths, gold)
     margins = [
@@ -106,14 +112,16 @@ def test_the_hinge_is_the_margin_of_the_best_rival(train_small, kernels):
         for b in rows
         for w in range(lengths[b])
     ]
-    assert task.losses(split, rows)["hinge"].item() == pytest.approx(sum(margins) / 2, abs=1e-4)
+    assert model.heads.losses({"dependencies": split}, rows)["dependencies.hinge"].item() == pytest.approx(
+        sum(margins) / 2, abs=1e-4
+    )
 
 
 def test_pooling_leaves_out_what_overlaps(monkeypatch):
-    held_out, other = (AspectExample(text, ()) for text in ("The soup was far too cold today.", "Fine wine"))
-    leaks = [AspectExample(text, ()) for text in ("the soup was far too cold today", f"Sadly, {held_out.text} Ugh")]
+    held_out, other = (Document(text, aspects=[]) for text in ("The soup was far too cold today.", "Fine wine"))
+    leaks = [Document(text, aspects=[]) for text in ("the soup was far too cold today", f"Sadly, {held_out.text} Ugh")]
     monkeypatch.setitem(catalog.CORPORA, "more", lambda: Corpus([*leaks, other], [], []))
-    pooled = catalog.with_extras(Corpus([], [], [held_out]), catalog.DataSettings(also_train_on=["more"]), "aspects")
+    pooled = loading.for_training(Corpus([], [], [held_out]), loading.DataSettings(also_train_on=["more"]), ["aspects"])
     assert pooled.train == [other]
 
 
@@ -121,3 +129,12 @@ def test_a_corpus_of_the_wrong_kind(cli):
     Path("t.csv").write_text("text,aspect\ngood food,food\n")
     assert "have no labels" in cli("train", "-c", "rest14_dep_mtl", "--data", "t.csv", fails=True).stderr
     assert "does not have" in cli("train", "-c", "rest16_decnn", "-o", "data.corpus=movie_reviews", fails=True).stderr
+
+
+def test_a_run_on_list_is_read_in_linear_size(models):
+    head = paddle_senti.load(models[0]).model.heads["polarity"]
+    text = "pizza, wine, " * 400
+    document = Document(text, aspects=[Aspect(*term.span()) for term in re.finditer(r"\w+", text)])
+    assert sum(len(example.text) for example in head.examples([document])) < 10 * len(text)
+    short = Document(text[:390], aspects=document.aspects[:60])
+    assert {example.text for example in head.examples([short])} == {short.text}

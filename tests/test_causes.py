@@ -10,9 +10,10 @@ from samples import cause_rows, json_lines, metrics_of, read_csv, write_csv
 
 import paddle_senti
 from paddle_senti import UserError, runtime
-from paddle_senti.dataset import catalog
 from paddle_senti.dataset.causes.formats import read_causes
-from paddle_senti.dataset.examples import CauseExample, Emotion
+from paddle_senti.dataset.causes.marked import with_emotion
+from paddle_senti.dataset.loading import load_corpus
+from paddle_senti.document import Document
 from paddle_senti.ops.memory import memory_hops
 from paddle_senti.ops.packed import Packing
 from paddle_senti.tables.table import TableSettings
@@ -51,18 +52,18 @@ def read(name, content, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])
 @pytest.mark.parametrize("name", EDITIONS)
 def test_every_edition_gives_the_same_example(name, encoding):
-    assert read(name, EDITIONS[name], encoding) == [CauseExample(STORY, Emotion(13, 15, ((2, 8),)))]
+    assert read(name, EDITIONS[name], encoding) == [with_emotion(STORY, (13, 15), [(2, 8)])]
 
 
 def test_the_clause_edition_and_its_dummy_row():
     rows = "1,1,难过,-1,yes,我 的 手机 昨天 丢 了\n1,2,难过,0,no,我 现在 很 难过\n2,2,难过,4,no,晚饭 后\n"
-    assert read("c.csv", rows) == [CauseExample(STORY[:-1], Emotion(13, 15, ((0, 8),)))]
+    assert read("c.csv", rows) == [with_emotion(STORY[:-1], (13, 15), [(0, 8)])]
 
 
 def test_the_english_set_has_its_emotion_words_inferred():
     lines = [rf"<happy>{who} was glad <cause>about <cause>the {what}<\cause> . <\happy>" for who, what in ("AB", "CD")]
     found = read("e.txt", "\n".join([*lines, r"<sad>He was glum <cause>to go<\cause><\sad>", r"<sad>So low<\sad>"]))
-    words = [(text[e.start : e.end], text[slice(*e.causes[0])], e.is_happy) for text, e in found]
+    words = [(d.text[e.start : e.end], d.text[slice(*e.causes[0][:2])], e.is_happy) for d in found for e in d.emotions]
     assert words == [("glad", "the B", True), ("glad", "the D", True), ("glum", "to go", False)]
 
 
@@ -158,8 +159,8 @@ def test_from_raw_text_to_causes(train_small, cli, network):
 
 
 def test_scores_count_every_cause(train_small):
-    right, both = Emotion(13, 15, ((0, 8),)), Emotion(13, 15, ((0, 8), (9, 12)))
-    metrics = paddle_senti.load(train_small("clause_context")).evaluate([CauseExample(STORY, e) for e in (right, both)])
+    right, both = with_emotion(STORY, (13, 15), [(0, 8)]), with_emotion(STORY, (13, 15), [(0, 8), (9, 12)])
+    metrics = paddle_senti.load(train_small("clause_context")).evaluate([right, both])
     assert (metrics["precision"], metrics["recall"], metrics["position_baseline"]) == (1, 2 / 3, 0.8)
     assert (metrics["keyword"]["f1"], metrics["distant"]["gold"]) == (0.8, 0)
 
@@ -173,10 +174,10 @@ def test_repeated_splits(cli):
     tests = set()
     for split in range(3):
         predictor = paddle_senti.load(f"output/ece_conv_memnet/split-{split}")
-        corpus = catalog.load_corpus(predictor.model.config.data, "causes")
+        corpus = load_corpus(predictor.model.config.data, ["emotions"], {})
         assert not {example.text for example in corpus.test} & {example.text for example in corpus.train}
         assert predictor.evaluate(corpus.test) == metrics["runs"][split]["test"]
-        tests.add(tuple(corpus.test))
+        tests.add(repr(corpus.test))
     assert len(tests) == 3
 
 
@@ -188,5 +189,13 @@ def test_the_real_corpora(shared):
         "emotion_stimulus_en/data.txt",
     )
     found = [read_causes(folder / name, TableSettings()) for name in names]
-    counts = [(len(examples), sum(len(example.emotion.causes) for example in examples)) for examples in found]
+    counts = [(len(examples), sum(len(example.emotions[0].causes) for example in examples)) for examples in found]
     assert counts == [(2105, 2169), (2105, 2167), (820, 820)]
+
+
+def test_a_text_of_nothing_but_emotions_is_read_in_linear_size(train_small):
+    head = paddle_senti.load(train_small("clause_context")).model.heads["emotions"]
+    document = Document("伤心难过" * 2000)
+    features = head.encode(head.examples([document]))
+    assert len(document.emotions) == 4000
+    assert features.lengths.sum() < 10 * len(document.text)

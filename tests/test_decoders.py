@@ -9,19 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import logsumexp
 
-from paddle_senti.dataset.examples import Tree
-from paddle_senti.dataset.treebank import _is_tree, is_projective
+from paddle_senti.dataset.dependencies import is_projective, is_tree
 from paddle_senti.models.layers.crf import Crf
 from paddle_senti.ops.cpu.eisner import best_trees
 
 
 @cache
 def projective_trees(length):
-    return [
-        heads
-        for heads in product(range(length + 1), repeat=length)
-        if _is_tree(heads) and is_projective(Tree("", heads))
-    ]
+    return [heads for heads in product(range(length + 1), repeat=length) if is_tree(heads) and is_projective(heads)]
 
 
 def test_the_enumeration_has_the_known_counts():

@@ -10,7 +10,7 @@ ENGLISH = [text for text, _ in reviews(60, seed=5) if text.isascii()]
 
 
 def log_odds(predictor, texts):
-    chances = np.asarray(predictor.model.network.run(predictor.model.featurizer.encode(texts)), np.float64)
+    chances = predictor.model.network.run(predictor.model.featurizer.encode(texts))["probabilities"].astype(np.float64)
     return np.log(chances[:, 0] / chances[:, 1])
 
 
@@ -41,7 +41,7 @@ def test_additive_networks_are_explained_exactly(train_small, run):
     texts = [*ENGLISH[:5], "good good not good 不满意", "差", "the soup was " * 2000]
     network, featurizer = predictor.model.network, predictor.model.featurizer
     features = featurizer.encode([*texts, ""])
-    logits = -np.diff(np.asarray(network.run(features, network))).ravel()
+    logits = -np.diff(np.asarray(network.rows_of(features, network))).ravel()
     bias = logits[-1]
     if run == ("ngram_cnn",):  # a blank text also sets off the filters that have a positive bias
         cnn = network.cnns[0]

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import paddle_senti
-from paddle_senti.inference import export
 from paddle_senti.ops import convolution
 
 WORDS = ["the", "great", "awful", "soup", "差"]
@@ -25,7 +24,7 @@ def test_an_export_reads_every_block(train_small, name):
     assert_engines_agree(train_small(name))
 
 
-def test_a_vocabulary_too_large_for_tables_is_convolved_by_batch(train_small, tmp_path, monkeypatch):
+def test_a_vocabulary_too_large_for_tables_is_convolved_by_batch(train_small, tmp_path, monkeypatch, cli):
     monkeypatch.setattr(convolution, "_MOST_TABLE_FLOATS", 0)
-    export.save(paddle_senti.load(train_small("convolution_net")).model, tmp_path / "model")
+    cli("export", "-m", train_small("convolution_net"), "--output", tmp_path / "model")
     assert_engines_agree(tmp_path / "model")

@@ -4,7 +4,6 @@ import random
 import resource
 from pathlib import Path
 
-import openpyxl
 import pytest
 from samples import ROOT, reviews
 
@@ -50,13 +49,6 @@ def test_kernels_run_where_numba_has_no_folder_to_write_to(python):
     program = "from paddle_senti.text.tokenizer import Tokenizer; print(Tokenizer().split('A'))"
     result = python("-c", program, NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator", NUMBA_CACHE_DIR="")
     assert result.stdout == "[('a', 0, 1)]\n", result.stderr
-
-
-def test_a_workbook_with_one_very_far_cell(run, cli):
-    workbook = openpyxl.Workbook()
-    workbook.active["A1"], workbook.active["XFD1048576"] = "text", "stray"
-    workbook.save("far.xlsx")
-    assert "XFD1048576" in cli("predict", "-m", run, "--input", "far.xlsx", fails=True).stderr
 
 
 def test_memory_levels_off_over_20000_requests_of_random_length(run):

@@ -11,6 +11,7 @@ import pytest
 from samples import ROOT, aspect_rows, cause_rows, conllu_text, reviews, write_csv
 
 import paddle_senti
+from paddle_senti.heads import HEADS
 from paddle_senti.models import NETWORKS
 
 ASPECTS = [("text", "aspect", "label", "start"), *aspect_rows(60)]
@@ -81,16 +82,22 @@ def test_the_readmes_commands(cli, small_imdb):
 
 
 def test_a_new_network_is_one_file_and_one_config(reviews_file, monkeypatch):
-    (source, _), (config,), module = (
-        blocks("docs/architecture.md", "python"),
-        blocks("docs/architecture.md", "yaml"),
-        {},
-    )
-    exec(source, module)
+    module = {}
+    exec(blocks("docs/architecture.md", "python")[0], module)
     monkeypatch.setitem(NETWORKS, "mean_of_words", module["MeanOfWordsSettings"])
-    Path("mean_of_words.yaml").write_text(config)
+    Path("mean_of_words.yaml").write_text(blocks("docs/architecture.md", "yaml")[0])
     run = paddle_senti.train("mean_of_words.yaml", reviews_file)
     assert paddle_senti.evaluate(run, engine="inference")["accuracy"] > 0.85
+
+
+def test_a_new_head_is_one_file_and_one_config(reviews_file, monkeypatch):
+    module = {}
+    exec(blocks("docs/architecture.md", "python")[2], module)
+    monkeypatch.setitem(HEADS, "ordinal", module["OrdinalHead"])
+    Path("ordinal.yaml").write_text(blocks("docs/architecture.md", "yaml")[1])
+    metrics = paddle_senti.evaluate(paddle_senti.train("ordinal.yaml", reviews_file), engine="inference")
+    assert metrics["mean_steps_off"] == pytest.approx(1 - metrics["accuracy"])
+    assert metrics["accuracy"] > 0.85
 
 
 def test_every_link_leads_somewhere():

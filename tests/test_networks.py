@@ -1,12 +1,20 @@
 """The contract that every network keeps."""
 
+import random
+from pathlib import Path
+
 import numpy as np
+import paddle
 import pytest
-from samples import metrics_of
+from samples import leaves, metrics_of, write_csv
 
 import paddle_senti
-from paddle_senti.dataset import catalog
+from paddle_senti import runtime
+from paddle_senti.dataset import loading
+from paddle_senti.dataset.dependencies import of_words
 from paddle_senti.models import NETWORKS
+from paddle_senti.models.recommended import position_attention
+from paddle_senti.store.run_folder import RunFolder
 
 TEXTS = [
     "差",
@@ -20,49 +28,68 @@ TEXTS = [
 ]
 
 
-def leaves(value):
-    if isinstance(value, dict | list):
-        return [leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in leaves(item)]
-    return [value]
+@pytest.fixture(scope="session")
+def own_words(tmp_path_factory):
+    """Each aspect has its own words, so it needs no positions, which the paper's polarity model does not see."""
+    words = {"food": ("wonderful", "dreadful"), "service": ("good", "bad"), "soup": ("superb", "awful")}
+    chance, rows = random.Random(0), [("text", "aspect", "label")]
+    for _ in range(600):
+        verdicts = {term: chance.randrange(2) for term in chance.sample(sorted(words), 2)}
+        clauses = [
+            f"{words[term][side]} {term} {chance.choice(['today', 'again', 'overall'])}"
+            for term, side in verdicts.items()
+        ]
+        rows += [(" but ".join(clauses), term, ("positive", "negative")[side]) for term, side in verdicts.items()]
+    return f"data.file={write_csv(tmp_path_factory.mktemp('polarity') / 'aspects.csv', rows)}"
 
 
 @pytest.fixture(
     params=[*((name,) for name in NETWORKS), ("de_cnn", "model.crf=true", "model.max_pool=true", "training.epochs=40")],
     ids="-".join,
 )
-def trained(request, train_small):
-    return train_small(*request.param)
+def trained(request, train_small, own_words):
+    name, *overrides = request.param
+    if NETWORKS[name].head == "polarity":
+        overrides += [own_words, "training.epochs=25"]
+    return train_small(name, *overrides)
 
 
 def test_learns_an_easy_set_and_reloads_as_trained(trained):
     metrics = paddle_senti.evaluate(trained)
     assert metrics == metrics_of(trained)["test"]
-    # The paper's polarity model sees no positions, which these texts need, and a random encoder hardly does.
-    floor = 0.6 if "dependency_attention" in trained.name else 0.65 if "pretrained_polarity" in trained.name else 0.95
-    assert metrics[paddle_senti.load(trained).model.task.headline] >= floor
+    assert metrics[paddle_senti.load(trained).model.heads.first.headline] >= 0.95
+
+
+def test_the_contract_fails_a_polarity_network_that_ignores_its_aspect(train_small, own_words, monkeypatch):
+    def everywhere(aspect, packing):
+        return paddle.zeros_like(packing.index)
+
+    monkeypatch.setattr(position_attention, "distance_to", everywhere)
+    blind = train_small("position_attention", own_words, "training.epochs=25", "seed=1")
+    with pytest.raises(AssertionError, match=r">= 0\.95"):
+        test_learns_an_easy_set_and_reloads_as_trained(blind)
 
 
 def test_every_parameter_gets_a_gradient(trained, kernels):
-    stored = paddle_senti.load(trained, kernels=kernels).model
+    stored = paddle_senti.load(trained).model
+    runtime.configure(runtime.RuntimeSettings(kernels=kernels))
     model = type(stored)(stored.config, stored.labels, stored.featurizer, None)
-    corpus = catalog.with_extras(
-        catalog.load_corpus(model.config.data, model.task.kind), model.config.data, model.task.kind
-    )
-    split = model.task.training_split(corpus.train[:30])
-    model.task.attach(corpus)
-    model.task.prepare(split, None)
+    data = stored.config.data.model_copy(update={"file": Path(RunFolder(trained).data_paths()["file"])})
+    documents = loading.load_corpus(data, stored.config.layers, {}).train[:30]
+    trees = [of_words(["the", "food", "was", "bad"], (2, 4, 4, 0))]
+    splits = model.heads.training_splits([*documents, *trees])
+    model.heads.prepare(splits, None)
     model.network.train()
-    sum(model.task.losses(split, np.arange(30)).values()).backward()
+    sum(model.heads.losses(splits, np.arange(30)).values()).backward()
     idle = [name for name, weight in model.network.named_parameters() if not weight.grad.numpy().any()]
     assert [name for name in idle if "k_proj.bias" not in name] == []  # a softmax cancels the keys' bias
 
 
 def test_batched_equals_single_on_every_path(trained):
-    task = paddle_senti.load(trained).model.task
-    aspects = ["差", "food", "today", "屏幕"] if task.kind == "aspects" else None
-    texts = [
-        text for text in TEXTS if task.kind not in ("trees", "brackets") or len(text) < 50
-    ]  # a repeated clause has tied trees
+    loaded = paddle_senti.load(trained)
+    aspects = ["差", "food", "today", "屏幕"] if "aspects" in loaded.accepts else None
+    parses = loaded.layers[0] in ("dependencies", "constituents")
+    texts = [text for text in TEXTS if not parses or len(text) < 50]  # a repeated clause has tied trees
     expected = pytest.approx(leaves(paddle_senti.load(trained).predict(texts, aspects)), abs=1e-5)
     for settings in ({}, {"kernels": "portable"}, {"engine": "inference"}):
         predictor = paddle_senti.load(trained, **settings)

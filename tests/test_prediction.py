@@ -160,7 +160,9 @@ def test_export_checks_itself_and_spares_other_files(model, cli, monkeypatch):
     assert positive("out", "superb", engine="inference") == positive(model, "superb", engine="inference")
     Path("out/notes.txt").write_text("mine")
     assert "would be lost" in cli("export", "-m", model, "--output", "out", fails=True).stderr
-    monkeypatch.setattr(InferenceEngine, "run", lambda self, features: np.zeros((len(features), 2)))
+    monkeypatch.setattr(
+        InferenceEngine, "run", lambda self, features, *_: {"label.probabilities": np.zeros((len(features), 2))}
+    )
     assert "differs from the dynamic one" in cli("export", "-m", model, "--output", "wrong", fails=True).stderr
     assert not Path("wrong").exists()
 
@@ -169,7 +171,7 @@ def test_export_checks_itself_and_spares_other_files(model, cli, monkeypatch):
     ("name", "change", "message"),
     [
         ("vocabulary.json", lambda content: content.replace(b'"the",', b""), "cnns.0.embedding.weight is float32"),
-        ("config.json", lambda content: content.replace(b'"format_version": 1', b'"format_version": 9'), "version 9"),
+        ("config.json", lambda content: content.replace(b'"format_version": 2', b'"format_version": 9'), "version 9"),
         ("weights.safetensors", lambda content: content[:-9], "damaged"),
         ("ngrams.safetensors", None, "'ngrams.safetensors' is missing"),
     ],

@@ -9,9 +9,10 @@ from samples import ROOT, json_lines
 
 from paddle_senti.config import load_config
 from paddle_senti.core import quirks
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.inference import export
 from paddle_senti.store.model import Model
+from paddle_senti.store.saving import save
 
 
 def test_help_does_not_import_paddle(python):
@@ -76,7 +77,8 @@ def test_kernels_on_a_processor_with_narrow_vectors(python, tmp_path):
 def test_the_bare_inference_example(python, cli):
     config = load_config("imdb_cnn")
     featurizer = config.features.fit([], Corpus([], [], [], book_dictionary=["great", "bad", "movie", "<unk>"]))
-    export.save(Model(config, ["positive", "negative"], featurizer, None), Path("model"))
+    model = Model(config, {"label": ["positive", "negative"]}, featurizer, None)
+    save(model, Path("model"), graph=export.checked_graph(model))
     reviews = ["A great, GREAT movie!", "bad"]
     ours = [record["probabilities"] for record in json_lines(cli("predict", "-m", "model", *reviews).stdout)]
     bare = python(ROOT / "examples/bare_inference.py", "model", *reviews)

@@ -108,29 +108,29 @@ def test_packing_keeps_the_answers_and_damage_is_named(train_small, cli):
 @pytest.mark.parametrize(
     ("student", "teacher"), [("ngram_cnn",) * 2, ("lstm_tagger",) * 2, ("position_attention", "ngram_cnn")]
 )
-def test_lessons_add_model_labelled_examples_but_no_held_out_text(train_small, capsys, student, teacher):
+def test_lessons_add_model_labelled_examples_but_no_held_out_text(train_small, caplog, student, teacher):
     own = [row[0] for row in (reviews(600) if student == "ngram_cnn" else aspect_rows(500))]
     Path("unlabelled.txt").write_text("\n".join(own), "utf-8")
     lesson = {"teacher": str(train_small(teacher)), "texts": [str(Path("unlabelled.txt").resolve())]}
     lesson |= {"extractor": str(train_small("lstm_tagger"))} if student != teacher else {}
     run = train_small(student, f"lessons={json.dumps([lesson])}")
-    kept, drawn = map(int, capsys.readouterr().err.split(" labelled ")[1].split()[:3:2])
+    kept, drawn = map(int, caplog.text.split(" labelled ")[1].split()[:3:2])
     assert 0.6 * drawn < kept < 0.85 * drawn  # a fifth of them are development or test texts
-    assert paddle_senti.evaluate(run)[paddle_senti.load(run).model.task.headline] > 0.9
+    assert paddle_senti.evaluate(run)[paddle_senti.load(run).model.heads.first.headline] > 0.9
 
 
-def test_a_lesson_can_label_the_clauses_of_the_training_texts(train_small, capsys):
+def test_a_lesson_can_label_the_clauses_of_the_training_texts(train_small, caplog):
     rows = [(f"{text}，第{row}号", label) for row, (text, label) in enumerate(reviews(100))]
     file = write_csv(Path("two_clauses.csv"), [("text", "label"), *rows])
     lesson = {"teacher": str(train_small("ngram_cnn")), "by_clause": True, "shortest": 4, "longest": 4}
     data = {"dev_fraction": 0, "test_fraction": 0}
     paddle_senti.train(data=file, overrides={"lessons": [lesson], "data": data, "model.cnns": 0})
     short = {clause for text, _ in rows for clause in text.split("，") if len(clause) == 4}
-    assert f"labelled {len(short)} of {len(short)} texts" in capsys.readouterr().err
+    assert f"labelled {len(short)} of {len(short)} texts" in caplog.text
 
 
 def test_no_written_opinion_has_two_labels():
-    examples = set(CORPORA["opinions_zh"]().train)
+    examples = {(document.text, document.label) for document in CORPORA["opinions_zh"]().train}
     assert len({text for text, _ in examples}) == len(examples) > 1000
     assert {label for _, label in examples} == {"positive", "negative"}
 

@@ -1,35 +1,56 @@
-"""What earlier releases stored. A run of 0.1.0 was stopped after two steps; `model` is that run, finished."""
+"""What release 0.3.0 stored: a tiny model of each network, a packed one, and runs that were stopped after three steps.
 
-import shutil
+The archive also has its made-up data, the answers that 0.3.0 gave, and the weights that it finished those runs with.
+"""
+
+import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
+from samples import leaves, weights_file
 
 import paddle_senti
 from paddle_senti.store.run_folder import RunFolder
 
-RELEASE = Path(__file__).with_name("release_0.1.0")
+ARCHIVE = Path(__file__).with_name("release_0.3.0") / "stored.zip"
+EXPECTED = json.loads(zipfile.Path(ARCHIVE, "expected.json").read_bytes())
 
 
 @pytest.fixture(autouse=True)
-def _in_a_copy(_fresh_process_state):
-    shutil.copytree(RELEASE, ".", dirs_exist_ok=True)
+def _unpacked(_fresh_process_state):
+    with zipfile.ZipFile(ARCHIVE) as archive:
+        archive.extractall()
 
 
-@pytest.mark.parametrize("engine", ["dynamic", "inference"])
-def test_its_model_scores_as_it_did(engine):
-    assert paddle_senti.evaluate("model", engine=engine)["accuracy"] == pytest.approx(5 / 6)
+@pytest.mark.parametrize("model", EXPECTED["answers"])
+def test_a_model_gives_the_same_answers_and_so_does_its_new_copy(model, cli):
+    then = EXPECTED["answers"][model]
+    cli("export", "-m", model, "--output", "copy")
+    for predictor in (paddle_senti.load(model), paddle_senti.load("copy", "inference")):
+        now = predictor.predict(EXPECTED["texts"], then["aspects"])
+        assert [list(record) for record in now] == [list(record) for record in then["records"]]
+        assert leaves(now) == pytest.approx(leaves(then["records"]), abs=1e-5)
 
 
-def test_its_checkpoint_resumes_to_the_same_weights():
-    run = paddle_senti.train("config.yaml", "reviews.csv", ["output_dir=stopped"], resume=True)
-    now, then = (safetensors.numpy.load_file(folder / "model/weights.safetensors") for folder in (run, Path()))
+@pytest.mark.parametrize(
+    "model", ["ngram_cnn", "de_cnn", "position_attention", "conv_memnet", "arc_parser", "span_parser"]
+)
+def test_a_model_still_finds_its_test_split(model):
+    assert paddle_senti.evaluate(f"models/{model}")["loss"] > 0
+
+
+@pytest.mark.parametrize("name", EXPECTED["stopped"])
+def test_a_stopped_run_resumes_to_the_same_weights(name):
+    recipe = EXPECTED["stopped"][name]
+    run = paddle_senti.train(data=recipe["data"], overrides=recipe["overrides"], resume=True)
+    now, then = (safetensors.numpy.load(weights_file(folder)) for folder in (run, f"finished/{name}"))
     assert now.keys() == then.keys()
-    assert not Path("stopped.1").exists()  # where it would have gone, had training begun again
-    for name, weight in then.items():
-        np.testing.assert_allclose(now[name], weight, atol=1e-4, err_msg=name)
+    assert not Path(f"{run}.1").exists()  # where it would have gone, had training begun again
+    for key, weight in then.items():
+        np.testing.assert_allclose(now[key], weight, atol=1e-3, err_msg=key)
 
 
 def test_a_lesson_with_new_keys_resumes_and_a_changed_one_does_not():

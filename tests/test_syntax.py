@@ -8,12 +8,12 @@ import paddle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import json_lines, reviews, write_csv
+from samples import json_lines, reviews, vectors_text, write_csv
 
 import paddle_senti
 from paddle_senti import UserError, runtime
-from paddle_senti.core import resources
-from paddle_senti.dataset import catalog, constituency
+from paddle_senti.core import cache
+from paddle_senti.dataset import catalog, constituents
 from paddle_senti.ops.cpu.cky import best_spans
 from paddle_senti.ops.gru import bigru_states
 from paddle_senti.ops.packed import Packing
@@ -79,7 +79,7 @@ def test_treebank_quirks_are_dropped():
 def test_a_bad_tree_names_its_line(content, message):
     Path("t.mrg").write_text(content)
     with pytest.raises(UserError, match=f"t.mrg.*{message}"):
-        constituency.read_trees(Path("t.mrg"))
+        constituents.read_constituents(Path("t.mrg"))
 
 
 @pytest.mark.parametrize(
@@ -129,12 +129,13 @@ def test_the_folder_holds_its_parser_and_parses_are_cached(train_small, cli):
     cli("export", "-m", run, "--output", "shipped")
     (record,) = json_lines(cli("predict", "-m", "shipped", "--engine", "inference", "the soup was lovely").stdout)
     assert record["label"] == "positive"
-    assert len(list((resources.cache_folder() / "parses").iterdir())) >= 3
+    assert len(list((cache.folder() / "parses").iterdir())) >= 3
     assert len(json_lines(cli("embed", "-m", "shipped", input="good\n").stdout)[0]["embedding"]) == 512
 
 
-def test_training_on_trees_with_no_parser(train_small):
-    vectors = paddle_senti.load(train_small("tree_bigru")).model.config.features.general_vectors
+def test_training_on_trees_with_no_parser():
+    vectors = "vectors.txt"
+    Path(vectors).write_text(vectors_text(), "utf-8")
     rows = [(f"(IP {' '.join(f'(W {word})' for word in text.split())})", label) for text, label in reviews(90)]
     write_csv("t.csv", [("text", "label"), *rows])
     overrides = {"features": {"parser": None, "general_vectors": vectors}, "training.epochs": 1, "model.hidden": 8}
@@ -157,4 +158,4 @@ def test_the_real_treebanks_and_sst5(shared):
     assert min(map(len, (corpus.dev, corpus.test))) > 100
     assert not any("<TURN>" in tree.text or "*T*" in tree.text for tree in corpus.train)
     sst = catalog.CORPORA["sst5"]()
-    assert (len(sst.train), len(sst.dev), len(sst.test), len(sst.labels)) == (8544, 1101, 2210, 5)
+    assert (len(sst.train), len(sst.dev), len(sst.test), len(sst.labels["label"])) == (8544, 1101, 2210, 5)

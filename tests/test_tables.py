@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from samples import reviews, write_csv
 
 from paddle_senti import UserError
-from paddle_senti.dataset.examples import Example
-from paddle_senti.dataset.labelled import read_examples
+from paddle_senti.dataset.labelled import read_labelled
 from paddle_senti.dataset.splits import hold_out, hold_out_blocks
+from paddle_senti.document import Document
 from paddle_senti.tables.formats import open_table
 from paddle_senti.tables.labels import LabelledSettings
 from paddle_senti.tables.table import TableSettings
@@ -24,7 +24,7 @@ HEADER = ("review", "sentiment")
 
 
 def read(path, known=None, **settings):
-    return [tuple(example) for example in read_examples(Path(path), LabelledSettings(**settings), known)]
+    return [(each.text, each.label) for each in read_labelled(Path(path), LabelledSettings(**settings), known)]
 
 
 def typed(name, text, encoding="utf-8"):
@@ -149,15 +149,16 @@ def test_two_sheets_of_reviews_need_a_choice():
 
 @given(st.lists(st.tuples(st.integers(0, 60), st.sampled_from(["", "!"]), st.sampled_from("abc")), max_size=200))
 def test_splits_lose_nothing_keep_duplicates_together_and_ignore_order(rows):
-    examples = [Example(f"text {number}{mark}", label) for number, mark, label in rows]
+    examples = [Document(f"text {number}{mark}", label) for number, mark, label in rows]
     for parts in (hold_out(examples, 0.1, 0.2), hold_out_blocks(examples, 2)):
-        assert sorted(example for part in parts for example in part) == sorted(examples)
-        wordings = [set(fingerprints([text for text, _ in part]).tolist()) for part in parts]
+        assert sorted(repr(each) for part in parts for each in part) == sorted(map(repr, examples))
+        wordings = [set(fingerprints([each.text for each in part]).tolist()) for part in parts]
         assert sum(map(len, wordings)) == len(set().union(*wordings))
-    assert list(map(sorted, hold_out(examples, 0.1))) == list(map(sorted, hold_out(examples[::-1], 0.1)))
+    forwards, backwards = (hold_out(order, 0.1) for order in (examples, examples[::-1]))
+    assert forwards == [part[::-1] for part in backwards]
 
 
 def test_splits_are_stratified():
-    examples = [Example(f"text {n}", "common" if n < 950 else "rare") for n in range(1000)]
-    counts = [Counter(label for _, label in part) for part in hold_out(examples, 0.1, 0.1)]
+    examples = [Document(f"text {n}", "common" if n < 950 else "rare") for n in range(1000)]
+    counts = [Counter(each.label for each in part) for part in hold_out(examples, 0.1, 0.1)]
     assert counts == [{"common": 760, "rare": 40}, {"common": 95, "rare": 5}, {"common": 95, "rare": 5}]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti import UserError
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.features.ngrams import NgramSettings
 from paddle_senti.text.index import HashIndex
 from paddle_senti.text.tokenizer import MAX_CHARACTERS, Tokenizer, fingerprints, hash_words

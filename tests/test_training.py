@@ -14,8 +14,8 @@ from samples import metrics_of, reviews, weights_file, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
-from paddle_senti.dataset.catalog import DataSettings, load_corpus
-from paddle_senti.heads.classification import Classification
+from paddle_senti.dataset.loading import DataSettings, load_corpus
+from paddle_senti.heads.label import LabelHead
 from paddle_senti.heads.metrics import label_metrics
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.training.checkpoint import Checkpoint
@@ -40,7 +40,13 @@ def progress(run):
 def test_the_run_folder(run):
     from visualdl import LogReader
 
-    assert {path.name for path in run.glob("[!.]*")} == {"model", "metrics.json", "vdl", "checkpoint"}
+    assert {path.name for path in run.glob("[!.]*")} == {
+        "model",
+        "metrics.json",
+        "vdl",
+        "checkpoint",
+        "training-data.json",
+    }
     assert {path.suffix for path in (run / "model").rglob("*.*")} <= {".json", ".safetensors", ".pdmodel", ".pdiparams"}
     curve = LogReader(file_path=str(next((run / "vdl").iterdir()))).get_data("scalar", "dev/accuracy")
     assert [point.id for point in curve] == [step for tag, step, _ in progress(run).scalars if tag == "dev/accuracy"]
@@ -127,7 +133,7 @@ def test_three_classes_from_stars_and_a_tiny_file(cli):
     write_csv(
         "t.csv", [("said", "n"), ("love it", 5), ("love this", 4), ("so so", 3), ("hate it", 1), ("hate this", 2)]
     )
-    cli("train", "--data", "t.csv", "--text-column", "said", "--label-column", "n", "--stars")
+    cli("train", "--data", "t.csv", "--text-column", "said", "--label-column", "n", "--stars", "-o", "data.min_texts=1")
     assert [label("output/t", text) for text in ("love", "so so", "hate")] == ["positive", "neutral", "negative"]
     assert '"accuracy": 1.0' in cli("eval", "-m", "output/t", "--data", "t.csv").stdout  # read as in training
     assert "No test split" in cli("eval", "-m", "output/t", fails=True).stderr
@@ -135,7 +141,7 @@ def test_three_classes_from_stars_and_a_tiny_file(cli):
 
 def test_jieba_and_its_user_dictionary_travel_with_the_model(reviews_file):
     Path("words.txt").write_text("屏幕和电池 9999\n", "gbk")
-    run = train(reviews_file, "features.tokenizer=jieba", "features.user_dictionary=words.txt")
+    run = train(reviews_file, "features.tokenizer=jieba", "features.user_dictionary=words.txt", "data.min_texts=1")
     Path("words.txt").unlink()
     assert paddle_senti.load(run).predict("屏幕和电池")[0]["known_words"] == 1
 
@@ -150,18 +156,19 @@ def test_starting_from_a_model_keeps_what_it_knew(run):
 
 
 @pytest.mark.parametrize("use", ["init_from=helper.yaml", "lessons=[{teacher: helper.yaml, texts: [reviews.csv]}]"])
-def test_a_helper_config_is_trained_on_first_use_and_only_then(reviews_file, capsys, use):
+def test_a_helper_config_is_trained_on_first_use_and_only_then(reviews_file, caplog, use):
     shutil.copy(reviews_file, "reviews.csv")
     Path("helper.yaml").write_text("data: {file: reviews.csv}\nmodel: {name: ngram_cnn, cnns: 0}")
     for is_first in (True, False):
+        caplog.clear()
         run = train(reviews_file, use)
-        assert ("Training helper.yaml first" in capsys.readouterr().err) == is_first
+        assert ("Training helper.yaml first" in caplog.text) == is_first
         assert metrics_of(run)["test"]["accuracy"] > 0.9
     assert [path.name for path in Path("output").iterdir()] == ["helper"]
 
 
 def test_the_longest_text_is_kept_to_in_every_split(reviews_file):
-    corpus = load_corpus(DataSettings(file=reviews_file, longest=12), "labels")
+    corpus = load_corpus(DataSettings(file=reviews_file, longest=12), ["label"], {})
     lengths = [max(len(example.text) for example in split) for split in (corpus.train, corpus.dev, corpus.test)]
     assert max(lengths) == 12 < max(len(text) for text, _ in reviews(600))
 
@@ -184,14 +191,14 @@ def test_eval_refuses_a_split_that_has_moved():
 def test_resuming_from_any_step_gives_the_same_weights(reviews_file, monkeypatch, config, sizes, stop_at):
     recipe = [*sizes, "training={epochs: 3, average_from: 1, batch_size: 128, checkpoint_seconds: 0}"]
     unbroken = train(reviews_file, *recipe, "output_dir=whole", config=config)
-    steps, losses = iter(range(1, 999)), Classification.losses
+    steps, losses = iter(range(1, 999)), LabelHead.losses
 
     def interrupted(*arguments):
         if next(steps) == stop_at:
             raise KeyboardInterrupt
         return losses(*arguments)
 
-    monkeypatch.setattr(Classification, "losses", interrupted)
+    monkeypatch.setattr(LabelHead, "losses", interrupted)
     with pytest.raises(KeyboardInterrupt):
         train(reviews_file, *recipe, config=config)
     with pytest.raises(UserError, match="have changed: seed"):

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,10 @@ from typing import Any
 from paddle_senti import runtime
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import Kind
-from paddle_senti.heads.base import Record
-from paddle_senti.heads.causes import brief_causes
-from paddle_senti.heads.extraction import aspect_columns
+from paddle_senti.dataset.records import to_records
+from paddle_senti.document import Document, Layer, Record
+from paddle_senti.heads.aspects import aspect_columns
+from paddle_senti.heads.emotions import brief_causes
 from paddle_senti.inference.predictor import Engine, Predictor, load
 from paddle_senti.ready import READY
 from paddle_senti.tables.memory import strings
@@ -24,8 +24,7 @@ Choice = str | Path | Mapping[str, str | Path] | None
 """A stage's model: one for every language, one for each by `en` and `zh`, `"none"`, or None for the ready ones."""
 
 LANGUAGES = ("en", "zh")
-STAGES: dict[str, Kind] = {"sentiment": "labels", "aspects": "spans", "polarity": "aspects", "causes": "causes"}
-_FIELDS = ("label", "probabilities", "known_words", "truncated", "aspects", "emotions")
+STAGES: dict[str, Layer] = {"sentiment": "label", "aspects": "aspects", "polarity": "polarity", "causes": "emotions"}
 _CHINESE, _LATIN_WORD = re.compile(r"[\u3400-\u9fff\uf900-\ufaff]"), re.compile(r"[A-Za-z]+")
 
 
@@ -60,37 +59,21 @@ class Analyzer:
             return None
         with self._loading:
             predictor = self._load(source)
-        if predictor.model.task.kind != STAGES[stage]:
-            raise UserError(f"{source} is a model for {predictor.model.config.model.head}, so it cannot do {stage}.")
+        if STAGES[stage] not in predictor.layers:
+            raise UserError(f"{source} is a model for {' and '.join(predictor.layers)}, so it cannot do {stage}.")
         return predictor
 
     def analyze(self, texts: str | Iterable[Any], explain: bool = False) -> list[Record]:
         """One record for each text, in order. A stage that did not run leaves None."""
-        return self._by_language(texts, _FIELDS, explain, self._every_stage)
+        return self._through(list(STAGES), texts, explain)
 
     def sentiment(self, texts: str | Iterable[Any], explain: bool = False) -> list[Record]:
         """The first stage alone."""
-        return self._by_language(texts, _FIELDS[:4], explain, self._sentiment)
-
-    def _by_language(
-        self,
-        texts: str | Iterable[Any],
-        fields: Sequence[str],
-        explain: bool,
-        fill: Callable[[Sequence[Record], str, bool], None],
-    ) -> list[Record]:
-        fields = (*fields, "explanation") if explain else fields
-        records: list[Record] = [
-            {"text": text, "language": language_of(text), **dict.fromkeys(fields)} for text in strings(texts)
-        ]
-        for language in LANGUAGES:
-            if own := [record for record in records if record["language"] == language]:
-                fill(own, language, explain)
-        return records
+        return self._through(["sentiment"], texts, explain)
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         """Records as the columns that a scored table gains."""
-        aspects = aspect_columns([{"aspects": record["aspects"] or []} for record in records])
+        aspects = aspect_columns(records)
         return {
             "language": [record["language"] for record in records],
             "label": [record["label"] for record in records],
@@ -102,20 +85,19 @@ class Analyzer:
             "emotions": [record["emotions"] for record in records],
         }
 
-    def _sentiment(self, records: Sequence[Record], language: str, explain: bool) -> None:
-        if sentiment := self.model("sentiment", language):
-            _add(records, sentiment, explain=explain)
-            for record in filter(lambda record: record["truncated"], records):
-                record.update(_read_whole(sentiment, record["text"]))
-
-    def _every_stage(self, records: Sequence[Record], language: str, explain: bool) -> None:
-        self._sentiment(records, language, explain)
-        if extractor := self.model("aspects", language):
-            _add(records, extractor)
-            if polarity := self.model("polarity", language):
-                _add(records, polarity, aspects=[record["aspects"] for record in records])
-        if causes := self.model("causes", language):
-            _add(records, causes)
+    def _through(self, stages: Sequence[str], texts: str | Iterable[Any], explain: bool) -> list[Record]:
+        documents = list(map(Document, strings(texts)))
+        languages = [language_of(document.text) for document in documents]
+        for language in LANGUAGES:
+            own = [document for document, its in zip(documents, languages, strict=True) if its == language]
+            for stage in stages if own else ():
+                model = self.model(stage, language)
+                if model and (stage != "polarity" or own[0].has("aspects")):
+                    model.fill(own, ["explain"] if explain else [])
+                    if stage == "sentiment":
+                        _read_the_rest(model, own)
+        records = to_records(documents, [STAGES[stage] for stage in stages], explain)
+        return [{"text": None, "language": its, **record} for record, its in zip(records, languages, strict=True)]
 
 
 def analyze(texts: str | Iterable[Any], explain: bool = False, **choices: Any) -> list[Record]:
@@ -136,24 +118,15 @@ def _with_ready_models() -> Analyzer:
     return Analyzer()
 
 
-def _add(records: Sequence[Record], predictor: Predictor, **options: Any) -> None:
-    for record, result in zip(
-        records, predictor.predict((record["text"] for record in records), **options), strict=True
-    ):
-        record.update(result)
-
-
-def _read_whole(sentiment: Predictor, text: str) -> Record:
+def _read_the_rest(sentiment: Predictor, documents: Sequence[Document]) -> None:
     """For a model that reads only a text's start: the mean of its sentences' probabilities, by their length."""
-    parts = sentiment.predict(text[start:end] for start, end in sentences(text))
-    size = sum(len(part["text"]) for part in parts)
-    chances = {
-        label: round(sum(part["probabilities"][label] * len(part["text"]) for part in parts) / size, 7)
-        for label in sentiment.labels
-    }
-    return {
-        "label": max(chances, key=chances.__getitem__),
-        "probabilities": chances,
-        "known_words": sum(part["known_words"] for part in parts),
-        "truncated": any(part["truncated"] for part in parts),
-    }
+    for document in filter(lambda document: document.truncated, documents):
+        parts = sentiment.predict(document.text[start:end] for start, end in sentences(document.text))
+        size = sum(len(part["text"]) for part in parts)
+        chances = {
+            label: round(sum(part["probabilities"][label] * len(part["text"]) for part in parts) / size, 7)
+            for label in parts[0]["probabilities"]
+        }
+        document.label, document.probabilities = max(chances, key=chances.__getitem__), chances
+        document.known_words = sum(part["known_words"] for part in parts)
+        document.truncated = any(part["truncated"] for part in parts)

@@ -11,7 +11,7 @@ from typing import IO, Any
 from paddle_senti.analysis.analyzer import Analyzer
 from paddle_senti.analysis.tally import Tally, aspect_key
 from paddle_senti.core import progress
-from paddle_senti.heads.base import Record
+from paddle_senti.document import Record
 from paddle_senti.inference import bulk
 from paddle_senti.tables.scored import is_copied
 from paddle_senti.tables.table import Table, TableSettings

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from paddle_senti.core.errors import UserError
-from paddle_senti.heads.base import Record
+from paddle_senti.document import Record
 from paddle_senti.tables.table import as_text
 from paddle_senti.text.sentences import sentence_around
 

@@ -71,26 +71,23 @@ def evaluate(
 @click.option(
     "--output", type=PATH, help="Write a whole model folder here, or with .zip one small file of rounded weights."
 )
-def export(model: str | None, config: str | None, overrides: tuple[str, ...], output: Path | None) -> None:
+@click.option("--replace", is_flag=True, help="Write --output even if another model is there.")
+def export(
+    model: str | None, config: str | None, overrides: tuple[str, ...], output: Path | None, replace: bool
+) -> None:
     """Export a model for Paddle Inference, in place or to --output. Prints where it is."""
-    from paddle_senti.core import files
-    from paddle_senti.inference.export import GRAPH_FOLDER, export_graph, save
+    from paddle_senti.inference.export import checked_graph, export_graph
     from paddle_senti.store.model import find_model
-    from paddle_senti.store.packed import pack
+    from paddle_senti.store.saving import save
 
-    loaded, home = (
-        load_model(model, config, overrides).model,
-        find_model(model_and_settings(model, config, overrides)[0]),
-    )
-    if home.is_file() and not output:
-        output = Path("output", home.stem, "model")
-    if output and output.suffix == ".zip":
-        files.write(output, pack(loaded.files()))
-    elif output:
-        save(loaded, output)
+    loaded = load_model(model, config, overrides).model
+    home = find_model(model_and_settings(model, config, overrides)[0])
+    target = output or (Path("output", home.stem, "model") if home.is_file() else home)
+    if home.is_dir() and target.resolve() == home.resolve():
+        export_graph(loaded, home)
     else:
-        export_graph(loaded, home / GRAPH_FOLDER)
-    click.echo(output or home)
+        save(loaded, target, graph=None if target.suffix == ".zip" else checked_graph(loaded), replace=replace)
+    click.echo(target)
 
 
 @main.command()
@@ -123,6 +120,6 @@ def vectors(corpus: tuple[str, ...], output: Path, size: int, epochs: int, token
 @overrides_option
 def import_fluid(folder: Path, config: str, dictionary: Path | None, overrides: tuple[str, ...]) -> None:
     """Convert a model saved by the book's Fluid code. Prints the run folder."""
-    from paddle_senti.training import experiment
+    from paddle_senti.training import fluid_import
 
-    click.echo(experiment.import_fluid(folder, config, overrides, dictionary))
+    click.echo(fluid_import.import_fluid(folder, config, overrides, dictionary))

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from paddle_senti.cli.console import console, say
-from paddle_senti.heads.base import Metrics, Record
+from paddle_senti.document import Record
+from paddle_senti.heads.base import Metrics
 from paddle_senti.heads.explanation import strongest
 from paddle_senti.tables.writers import to_json
 

@@ -61,7 +61,7 @@ def predict(
     _score(
         predictor,
         partial(predictor.predict, **options),
-        predictor.model.task.columns,
+        predictor.columns,
         partial(bulk.score_rows, predictor, **options),
         "explain" in options,
         **given,
@@ -126,7 +126,7 @@ def analyze(
 def parse(model: str | None, config: str | None, overrides: tuple[str, ...], **given: Any) -> None:
     """Print each text's tree: constituency by default, dependency with such a model."""
     predictor = load_model(model or (None if config else "parser-en"), config, overrides)
-    _score(predictor, predictor.parse, predictor.model.task.parsing().columns, **given)
+    _score(predictor, predictor.parse, predictor.syntax_head.columns, **given)
 
 
 @main.command()
@@ -168,7 +168,7 @@ def serve(
     source, settings = model_and_settings(model, config, overrides) if model or config else (None, list(overrides))
     predictor = load_model(model, config, overrides, engine=engine, extractor=extractor) if source else None
     choices: dict[str, Any] = stage_choices(given)
-    if predictor and predictor.model.task.kind == "labels" and source not in READY:
+    if predictor and "label" in predictor.layers and source not in READY:
         choices["sentiment"] = choices["sentiment"] or source
     analyzer = paddle_senti.Analyzer(**choices, engine=engine, **runtime_settings(settings))
     if not predictor or engine == "inference":  # an export cannot be built while other requests run

@@ -6,10 +6,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 from rich.console import Console
 from rich.prompt import Confirm
 
+from paddle_senti.core import cache
 from paddle_senti.core.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -17,14 +17,10 @@ logger = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 10
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("PADDLE_SENTI_CACHE") or platformdirs.user_cache_dir("paddle_senti")).expanduser()
-
-
 def find(name: str) -> Path | None:
     """The first `name` on PADDLE_SENTI_DATA, or else in the cache."""
     listed = os.environ.get("PADDLE_SENTI_DATA", "").split(os.pathsep)
-    folders = [*(Path(folder).expanduser() for folder in listed if folder), cache_folder()]
+    folders = [*(Path(folder).expanduser() for folder in listed if folder), cache.folder()]
     return next((folder / name for folder in folders if (folder / name).exists()), None)
 
 
@@ -53,7 +49,7 @@ class Resource:
         import requests
 
         pooch.get_logger().setLevel("ERROR")
-        target, failures = cache_folder() / self.name, []
+        target, failures = cache.folder() / self.name, []
         agreed = may_download(self.name, self.megabytes)
         for url in self.urls if agreed else ():
             logger.info(f"Downloading {url}")

@@ -1,4 +1,4 @@
-"""Corpora and users' files, read into plain examples."""
+"""Corpora and users' files, read into documents."""
 
 from paddle_senti.dataset import imdb
 

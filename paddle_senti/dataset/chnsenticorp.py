@@ -3,8 +3,9 @@
 import zipfile
 
 from paddle_senti.core import resources
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out
+from paddle_senti.document import NEGATIVE, POSITIVE, Document
 
 ARCHIVE = resources.Resource(
     "chnsenticorp/ChnSentiCorp.zip",
@@ -22,7 +23,7 @@ def corpus() -> Corpus:
     return Corpus(train, held, dev)
 
 
-def _read(name: str) -> list[Example]:
+def _read(name: str) -> list[Document]:
     if found := resources.find(f"chnsenticorp/{name}"):
         content = found.read_bytes()
     else:
@@ -30,4 +31,4 @@ def _read(name: str) -> list[Example]:
             content = archive.read(f"ChnSentiCorp/ChnSentiCorp/{name}")
     header, *rows = (line.rstrip("\r").split("\t") for line in content.decode("utf-8-sig").split("\n") if line)
     text, label = header.index("text_a"), header.index("label")
-    return [Example(row[text], POSITIVE if row[label] == "1" else NEGATIVE) for row in rows]
+    return [Document(row[text], POSITIVE if row[label] == "1" else NEGATIVE) for row in rows]

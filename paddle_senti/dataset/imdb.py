@@ -7,13 +7,11 @@ The dictionary's keys are `str`. Paddle's are `bytes`, which makes the book's ow
 every word as `<unk>` on Python 3.
 """
 
-import hashlib
 import json
 import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,10 +19,11 @@ import numpy as np
 import safetensors.numpy
 
 from paddle_senti.arrays import Ragged
-from paddle_senti.core import files, resources
+from paddle_senti.core import cache, resources
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out_blocks
+from paddle_senti.document import NEGATIVE, POSITIVE, Document
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -62,12 +61,12 @@ def test(word_idx: Mapping[str, int]) -> Reader:
 def book_corpus() -> Corpus:
     """As the book uses it: the whole training half, no development set, and its dictionary."""
     reviews = _load()
-    return Corpus(reviews.examples("train"), [], reviews.examples("test"), book_dictionary=reviews.dictionary())
+    return Corpus(reviews.documents("train"), [], reviews.documents("test"), book_dictionary=reviews.dictionary())
 
 
 def corpus() -> Corpus:
     reviews = _load()
-    return Corpus(*hold_out_blocks(reviews.examples("train"), every=10), reviews.examples("test"))
+    return Corpus(*hold_out_blocks(reviews.documents("train"), every=10), reviews.documents("test"))
 
 
 @dataclass(frozen=True)
@@ -78,9 +77,9 @@ class _Reviews:
     ranks: Ragged
     """Each review as positions in `words`, in the order of `texts`."""
 
-    def examples(self, half: str) -> list[Example]:
+    def documents(self, half: str) -> list[Document]:
         folders = ((f"{half}/pos", POSITIVE), (f"{half}/neg", NEGATIVE))
-        return [Example(text, label) for folder, label in folders for text in self.texts[folder]]
+        return [Document(text, label) for folder, label in folders for text in self.texts[folder]]
 
     def dictionary(self) -> list[str]:
         return [*self.words[: np.count_nonzero(np.bincount(self.ranks.values) > CUTOFF)], UNKNOWN]
@@ -89,8 +88,8 @@ class _Reviews:
 def _reader(half: str, word_idx: Mapping[str, int]) -> Reader:
     reviews = _load()
     id_of_rank = np.array([word_idx.get(word, word_idx[UNKNOWN]) for word in reviews.words])
-    ranks, first = reviews.ranks, 0 if half == "train" else len(reviews.examples("train"))
-    labels = [int(example.label == NEGATIVE) for example in reviews.examples(half)]
+    ranks, first = reviews.ranks, 0 if half == "train" else len(reviews.documents("train"))
+    labels = [int(review.label == NEGATIVE) for review in reviews.documents(half)]
     return lambda: ((id_of_rank[ranks[row]].tolist(), label) for row, label in enumerate(labels, first))
 
 
@@ -98,20 +97,22 @@ def _load() -> _Reviews:
     source = resources.find(ARCHIVE.name) or resources.find("imdb/aclImdb") or ARCHIVE.path()
     members = [source] if source.is_file() else [file for part in _PARTS for file in _files(source / part)]
     stamps = [(str(file.absolute()), (status := file.stat()).st_size, status.st_mtime_ns) for file in members]
-    cached = resources.cache_folder() / "imdb" / f"{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}.safetensors"
-    with suppress(OSError, safetensors.SafetensorError):
-        stored = safetensors.numpy.load_file(cached)
-        texts, words = json.loads(stored["strings"].tobytes())
-        return _Reviews(texts, words, Ragged(stored["ranks"], stored["offsets"]))
+    return cache.remembered("imdb", cache.key(stamps), lambda: _tokenised(source), _from_bytes)
 
+
+def _tokenised(source: Path) -> bytes:
     texts = _read(source)
     everything, tokenizer = [text for part in _PARTS for text in texts[part]], Tokenizer("book")
     vocabulary = Vocabulary.of(tokenizer.scans(everything))
     ranks = Ragged.join(tokenizer.map(vocabulary.ids, everything))
     strings = np.frombuffer(json.dumps([texts, vocabulary.words]).encode(), np.uint8)
-    with suppress(OSError), files.replacing(cached) as draft:  # a cache that cannot be written only costs time
-        draft.write_bytes(safetensors.numpy.save({"strings": strings, "ranks": ranks.values, "offsets": ranks.offsets}))
-    return _Reviews(texts, vocabulary.words, ranks)
+    return safetensors.numpy.save({"strings": strings, "ranks": ranks.values, "offsets": ranks.offsets})
+
+
+def _from_bytes(content: bytes) -> _Reviews:
+    stored = safetensors.numpy.load(content)
+    texts, words = json.loads(stored["strings"].tobytes())
+    return _Reviews(texts, words, Ragged(stored["ranks"], stored["offsets"]))
 
 
 def _read(source: Path) -> dict[str, list[str]]:

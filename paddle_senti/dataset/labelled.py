@@ -1,4 +1,4 @@
-"""A user's table as labelled examples, with an account of what was kept."""
+"""A user's table as labelled documents, with an account of what was kept."""
 
 import logging
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import Example
+from paddle_senti.document import Document
 from paddle_senti.tables.columns import LABEL, TEXT
 from paddle_senti.tables.formats import open_like
 from paddle_senti.tables.labels import LabelledSettings, LabelReader, spellings
@@ -16,12 +16,12 @@ from paddle_senti.text.tokenizer import check_length
 logger = logging.getLogger(__name__)
 
 
-def read_examples(
+def read_labelled(
     path: Path,
     settings: LabelledSettings,
     known_labels: Sequence[str] | None = None,
     like: LabelledSettings | None = None,
-) -> list[Example]:
+) -> list[Document]:
     """Labels that differ only in case, spaces, a full stop or a trailing .0 are one class, spelt as it is most often.
 
     With `known_labels`, each must be one of those. `like` is how a model's training file was read: this
@@ -45,7 +45,7 @@ def read_examples(
         elif (text, cells[label_at]) == (table.columns[text_at], table.columns[label_at]):
             dropped["repeating the header"] += 1
         elif label := read_label(cells[label_at], place):
-            kept.append(Example(text, label))
+            kept.append((text, label))
         else:
             dropped["with no label"] += 1
 
@@ -56,5 +56,5 @@ def read_examples(
     )
     if not kept:
         raise UserError(f"{path} has no row with both a text and a label.")
-    spelling = spellings(path, (example.label for example in kept), known_labels)
-    return [Example(text, spelling[label]) for text, label in kept]
+    spelling = spellings(path, (label for _, label in kept), known_labels)
+    return [Document(text, spelling[label]) for text, label in kept]

@@ -4,8 +4,9 @@ import csv
 import zipfile
 
 from paddle_senti.core.resources import Resource
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out
+from paddle_senti.document import NEGATIVE, POSITIVE, Document
 
 ARCHIVE = Resource(
     "online_shopping_10_cats/online_shopping_10_cats.zip",
@@ -20,6 +21,6 @@ ARCHIVE = Resource(
 def corpus() -> Corpus:
     with zipfile.Path(ARCHIVE.path(), "online_shopping_10_cats.csv").open(encoding="utf-8-sig", newline="") as stream:
         rows = [row for row in csv.DictReader(stream) if row["review"].strip()]
-    examples = [Example(row["review"], POSITIVE if row["label"] == "1" else NEGATIVE) for row in rows]
+    examples = [Document(row["review"], POSITIVE if row["label"] == "1" else NEGATIVE) for row in rows]
     train, dev, test = hold_out(examples, 0.1, 0.1)
     return Corpus(train, dev, test)

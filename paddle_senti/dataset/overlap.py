@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from paddle_senti.dataset.corpus import texts_of
+from paddle_senti.document import Document
 from paddle_senti.text.tokenizer import Tokenizer
 
 _DISTINCTIVE = 6  # words; a shorter sentence turns up inside other reviews by chance
@@ -25,5 +27,12 @@ def gives_away(texts: Sequence[str], held_out: Sequence[str]) -> list[bool]:
     return [words in whole or contains_one(words) for words in _wordings(texts)]
 
 
+def apart_from(documents: Sequence[Document], *held_out: Sequence[Document]) -> list[Document]:
+    """The documents that give away none of those in the `held_out` splits."""
+    leaks = gives_away(texts_of(documents), texts_of(*held_out))
+    return [document for document, leak in zip(documents, leaks, strict=True) if not leak]
+
+
 def _wordings(texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    return (tuple(filter(str.isalnum, words)) for words in Tokenizer().word_lists(texts))
+    for tokens in Tokenizer().word_lists(texts):
+        yield tuple(filter(str.isalnum, tokens)) or tuple(tokens)  # a text of emoji alone is still its own text

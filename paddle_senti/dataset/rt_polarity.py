@@ -1,8 +1,9 @@
 """Rotten Tomatoes snippets (Pang and Lee, ACL 2005)."""
 
 from paddle_senti.core.resources import Resource
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out
+from paddle_senti.document import NEGATIVE, POSITIVE, Document
 
 _HOME = "https://raw.githubusercontent.com/yoonkim/CNN_sentence/4abc8df1de694999ff54826854d3ebc53e3e9c20"
 _FILES = (
@@ -15,6 +16,6 @@ def corpus() -> Corpus:
     examples = []
     for label, name, checksum in _FILES:
         content = Resource(f"rt_polarity/{name}", (f"{_HOME}/{name}",), checksum).path().read_text("cp1252")
-        examples += [Example(line.strip(), label) for line in content.split("\n") if line]
+        examples += [Document(line.strip(), label) for line in content.split("\n") if line]
     train, dev, test = hold_out(examples, 0.1, 0.1)
     return Corpus(train, dev, test)

@@ -3,8 +3,9 @@
 from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.aspects.corpora import SEMEVAL_ADVICE
 from paddle_senti.dataset.aspects.semeval import parsed
-from paddle_senti.dataset.examples import NEGATIVE, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out
+from paddle_senti.document import NEGATIVE, POSITIVE, Document
 
 FILES = {
     "laptop16_sentences": ("semeval2016/ABSA16_Laptops_Train_SB1_v2.xml", "semeval2016/EN_LAPT_SB1_TEST_.xml.gold"),
@@ -20,10 +21,10 @@ def corpus(name: str) -> Corpus:
     return Corpus(train, dev, test)
 
 
-def _read(name: str) -> list[Example]:
+def _read(name: str) -> list[Document]:
     examples = []
     for sentence in parsed(Resource(name, advice=SEMEVAL_ADVICE.format("2016/task5")).path()).iter("sentence"):
         polarities = {opinion.get("polarity", "") for opinion in sentence.iter("Opinion")}
         if polarities in ({POSITIVE}, {NEGATIVE}):
-            examples.append(Example(sentence.findtext("text", ""), polarities.pop()))
+            examples.append(Document(sentence.findtext("text", ""), polarities.pop()))
     return examples

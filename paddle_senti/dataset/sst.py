@@ -3,7 +3,8 @@
 import re
 
 from paddle_senti.core.resources import Resource
-from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Corpus, Example
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Document
 
 _ADVICE = "It is in trainDevTestTrees_PTB.zip at https://nlp.stanford.edu/sentiment/."
 _LEAF = re.compile(r"\([0-4] ([^()]+)\)")
@@ -26,16 +27,17 @@ def phrase_corpus() -> Corpus:
                 opened.append(bracket.start())
             elif tree[(start := opened.pop()) + 1] in _BINARY:
                 phrases[_sentence(tree[start : bracket.end()])] = _BINARY[tree[start + 1]]
-    return Corpus(list(map(Example._make, phrases.items())), _read("dev", _BINARY), _read("test", _BINARY))
+    train = [Document(phrase, label) for phrase, label in phrases.items()]
+    return Corpus(train, _read("dev", _BINARY), _read("test", _BINARY))
 
 
 def fine_corpus() -> Corpus:
     """SST-5."""
-    return Corpus(_read("train", _FINE), _read("dev", _FINE), _read("test", _FINE), list(_FINE.values()))
+    return Corpus(_read("train", _FINE), _read("dev", _FINE), _read("test", _FINE), {"label": list(_FINE.values())})
 
 
-def _read(split: str, labels: dict[str, str]) -> list[Example]:
-    return [Example(_sentence(tree), labels[tree[1]]) for tree in _trees(split) if tree[1:2] in labels]
+def _read(split: str, labels: dict[str, str]) -> list[Document]:
+    return [Document(_sentence(tree), labels[tree[1]]) for tree in _trees(split) if tree[1:2] in labels]
 
 
 def _trees(split: str) -> list[str]:

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.core.settings import Settings
-from paddle_senti.dataset.examples import Corpus, Kind
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.document import Layer
 from paddle_senti.text.tokenizer import Tokenizer
 
-Outputs = Array | list[Array]
-"""A network's output for each text. Where it has a row for each token, padding may follow those rows."""
+Rows = Array | list[Array]
+"""One output for each text. Where it has a row for each token, padding may follow those rows."""
+Outputs = Mapping[str, Rows]
+"""A network's outputs by name."""
 
 
 class Input(NamedTuple):
@@ -82,15 +85,19 @@ def cuts(spans: Ragged, read: Ints) -> Ints:
     return cut_at
 
 
-def in_order(batches: Sequence[Ints], outputs: Sequence[Array]) -> Outputs:
-    """Undo `by_length`."""
+def in_order(batches: Sequence[Ints], results: Sequence[Mapping[str, Array]]) -> Outputs:
+    """Undo `by_length`: from each batch's outputs to each output's rows in the order of the texts."""
     if len(batches[0]) == len(batches) == 1:
-        return outputs[0]
-    order = np.argsort(np.concatenate(batches))
-    if len({output.shape[1:] for output in outputs}) == 1:
-        return np.concatenate(outputs)[order]
-    rows = [row for output in outputs for row in output]
-    return [rows[place] for place in order]
+        return results[0]
+    order, outputs = np.argsort(np.concatenate(batches)), dict[str, Rows]()
+    for name in results[0]:
+        parts = [result[name] for result in results]
+        if len({part.shape[1:] for part in parts}) == 1:
+            outputs[name] = np.concatenate(parts)[order]
+        else:
+            rows = [row for part in parts for row in part]
+            outputs[name] = [rows[place] for place in order]
+    return outputs
 
 
 class Parser(NamedTuple):
@@ -119,12 +126,20 @@ class SpanFeaturizer(Featurizer, Protocol):
 
 
 class FeatureSettings(Settings):
-    parses: ClassVar[Kind | None] = None
-    """The kind of parser that it needs, which its `parser` key names."""
+    parses: ClassVar[Layer | None] = None
+    """The layer that it needs from a parser."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> Featurizer:
         """`texts` are those of the corpus that training may see."""
         raise NotImplementedError
 
     def restore(self, files: Mapping[str, bytes]) -> Featurizer:
+        raise NotImplementedError
+
+    def parser_source(self) -> str | None:
+        """The model or config of the parser that it needs, if any."""
+        return None
+
+    def with_parser(self, featurizer: Any, parser: Parser) -> Featurizer:
+        """A copy of a `featurizer` from `fit` or `restore` that reads syntax from `parser`."""
         raise NotImplementedError

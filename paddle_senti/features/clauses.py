@@ -11,13 +11,15 @@ import numpy as np
 from pydantic import Field, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.features.base import Features, Input
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
 from paddle_senti.text.emotions import EmotionLexicon
 from paddle_senti.text.sentences import clauses
+from paddle_senti.text.vocabulary import distinct_texts
 
 _FILE = "emotions.json"
+_REACH_CHARACTERS = 500  # twelve ordinary clauses; so the time for a text grows only with its length
 _MARKS = re.compile(r"\A\W+")  # a clause is read with what ends it: a cause seldom lies across a full stop
 
 
@@ -63,13 +65,15 @@ class ClauseFeaturizer(VectorFeaturizer):
 
     def around(self, emotions: Sequence[tuple[str, int, int]]) -> ClauseFeatures:
         """For each (text, start, end) of an emotion's word."""
-        clauses_of = cache(lambda text: np.array(clauses(text), np.int64).reshape(-1, 2))
+        edges_of = cache(lambda text: np.array(clauses(text), np.int64).reshape(-1, 2).T.copy())
         windows, homes = [], []
         for text, start, end in emotions:
-            every = clauses_of(text) if len(clauses_of(text)) else np.array([[start, end]])
-            home = max(0, int(every[:, 0].searchsorted(start, "right")) - 1)
-            windows.append(every[max(0, home - self.reach) : home + self.reach + 1])
-            homes.append(min(home, self.reach))
+            starts, ends = edges_of(text) if edges_of(text).size else np.array([[start], [end]])
+            home = max(0, int(starts.searchsorted(start, "right")) - 1)
+            first = max(home - self.reach, min(home, int(ends.searchsorted(start - _REACH_CHARACTERS))))
+            stop = min(home + self.reach + 1, max(home + 1, int(starts.searchsorted(end + _REACH_CHARACTERS))))
+            windows.append(np.column_stack([starts[first:stop], ends[first:stop]]))
+            homes.append(home - first)
         spans = np.concatenate([np.zeros((0, 2), np.int64), *windows])
         index = Ragged(np.arange(len(spans)), offsets_of(list(map(len, windows))))
         owned = zip((emotions[row][0] for row in index.owners), spans.tolist(), strict=True)
@@ -101,7 +105,14 @@ class ClauseSettings(VectorSettings):
     """A cause is looked for within so many clauses of its emotion. None in the corpus is farther than 12."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> ClauseFeaturizer:
-        marked = [(text, text[emotion.start : emotion.end], emotion.is_happy) for text, emotion in corpus.train]
+        marked = [
+            (document.text, document.text[emotion.start : emotion.end], emotion.is_happy)
+            for document in corpus.train
+            for emotion in document.emotions or ()
+        ]
+        distinct = [text.lower() for text in distinct_texts(texts)]
+        holders = {word: sum(word.lower() in text for text in distinct) for word in {word for _, word, _ in marked}}
+        marked = [entry for entry in marked if holders[entry[1]] >= corpus.min_texts]
         return ClauseFeaturizer(super().fit(texts, corpus), self.reach, EmotionLexicon.of(marked))
 
     def restore(self, files: Mapping[str, bytes]) -> ClauseFeaturizer:

@@ -9,12 +9,13 @@ from pydantic import Field
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.core.jit import inlined, kernel
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.features.base import Features, Input
 from paddle_senti.features.words import WordFeaturizer, WordSettings
 from paddle_senti.text.index import MAX_KEYS, HashIndex
 from paddle_senti.text.scanner import mix
 from paddle_senti.text.tokenizer import Tokens
+from paddle_senti.text.vocabulary import count_keys, count_texts
 
 _FILE = "ngrams.safetensors"
 _NO_EXTENTS = np.zeros((0, 3), np.int64)
@@ -51,9 +52,8 @@ class NgramFeaturizer(WordFeaturizer):
             (keys.owners * self.size + ids)[ids > 0], return_inverse=True, return_counts=True
         )
         first, count, stride = extents[: len(ids)][ids > 0].T
-        places = first.repeat(count) + (np.arange(count.sum()) - offsets_of(count)[:-1].repeat(count)) * stride.repeat(
-            count
-        )
+        within_ngram = np.arange(count.sum()) - offsets_of(count)[:-1].repeat(count)
+        places = first.repeat(count) + within_ngram * stride.repeat(count)
         ngrams = Ragged(pairs % self.size, offsets_of(np.bincount(pairs // self.size, minlength=len(texts))))
         return ngrams, owners.repeat(count), places, (1 / (count * mentions[owners])).repeat(count)
 
@@ -80,15 +80,15 @@ class NgramSettings(WordSettings):
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> NgramFeaturizer:
         words = super().fit(texts, corpus)
-        every = np.concatenate(words.tokenizer.map(lambda tokens: self.keys(tokens).values, texts))
-        every.sort()
-        is_first = np.ones(len(every), np.bool_)
-        is_first[1:] = every[1:] != every[:-1]
-        starts = np.flatnonzero(is_first)
-        counts = np.diff(starts, append=len(every))
-        room = self.max_ngrams * 2 // max(2, len(corpus.labels))
+        if corpus.min_texts > 1:  # a hash hides nothing: whoever guesses a name can look its hash up
+            keys, counts = count_texts(words.tokenizer, texts, self.keys)
+        else:
+            keys, counts = count_keys(
+                np.concatenate(words.tokenizer.map(lambda tokens: self.keys(tokens).values, texts))
+            )
+        room = self.max_ngrams * 2 // max(2, len(corpus.labels.get("label", ())))
         too_rare = np.partition(counts, -room - 1)[-room - 1] if len(counts) > room else 0
-        return NgramFeaturizer(words, self, every[starts[counts > too_rare]])
+        return NgramFeaturizer(words, self, keys[counts > max(too_rare, corpus.min_texts - 1)])
 
     def restore(self, files: Mapping[str, bytes]) -> NgramFeaturizer:
         return NgramFeaturizer(super().restore(files), self, safetensors.numpy.load(files[_FILE])["keys"])

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from paddle_senti.core.settings import Settings
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.document import Constituent
 from paddle_senti.features.base import Input
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
-from paddle_senti.text.brackets import Bracketing
 
 ENDINGS = 2000
 _FILE = "phrases.json"
@@ -43,8 +43,9 @@ class PhraseFeaturizer(VectorFeaturizer):
 
 class PhraseSettings(VectorSettings):
     def fit(self, texts: Sequence[str], corpus: Corpus) -> PhraseFeaturizer:
-        tags = sorted({node.label for tree in corpus.train for node in tree.nodes if node.is_tag})
-        counts = Counter(chain for tree in corpus.train for chain in chains_of(tree).values())
+        trees = [document.constituents or [] for document in corpus.train]
+        tags = sorted({node.label for tree in trees for node in tree if node.is_tag})
+        counts = Counter(chain for tree in trees for chain in chains_of(tree).values())
         chains = [chain for chain, _ in counts.most_common(_MOST_CHAINS)] or [("X",)]
         return PhraseFeaturizer(super().fit(texts, corpus), tags, [(), *chains])
 
@@ -52,9 +53,10 @@ class PhraseSettings(VectorSettings):
         return PhraseFeaturizer(super().restore(files), **dict(_Stored.model_validate_json(files[_FILE])))
 
 
-def chains_of(tree: Bracketing) -> dict[tuple[int, int], tuple[str, ...]]:
+def chains_of(nodes: Sequence[Constituent]) -> dict[tuple[int, int], tuple[str, ...]]:
+    """The labels of each span that is a phrase, outermost first."""
     chains = defaultdict[tuple[int, int], tuple[str, ...]](tuple)
-    for start, end, label, is_tag in tree.nodes:
+    for start, end, label, is_tag in nodes:
         if not is_tag:
             chains[start, end] += (label,)
     return chains

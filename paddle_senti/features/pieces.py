@@ -10,7 +10,7 @@ from pydantic import Field
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.jit import inlined, kernel
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.features.base import Features, FeatureSettings, Input, SpanFeatures, cuts
 from paddle_senti.features.piece_cutters import TOKENIZER_FILE, Cutter, TokenCutter
 from paddle_senti.features.pretrained_files import Blueprint, locate, read_tokenizer

@@ -11,10 +11,11 @@ from pydantic import PositiveInt, TypeAdapter
 
 from paddle_senti.arrays import Array, Ints, Ragged, offsets_of
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import Corpus, Kind
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.document import Constituent, Layer
 from paddle_senti.features.base import Input, Parser, cuts
 from paddle_senti.features.vectors import TokenFeatures, VectorFeaturizer, VectorSettings
-from paddle_senti.text.brackets import UNLABELLED, BracketError, Node, looks_like_tree, read_brackets
+from paddle_senti.text.brackets import UNLABELLED, BracketError, looks_like_tree, read_brackets
 from paddle_senti.text.tokenizer import check_length
 from paddle_senti.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -46,10 +47,15 @@ class SyntaxFeatures(TokenFeatures):
 class SyntaxFeaturizer(VectorFeaturizer):
     """Its vocabulary is the training words that have no general vector. The node labels' ids follow theirs."""
 
-    parser: Parser | None = None
-
-    def __init__(self, vectors: VectorFeaturizer, settings: "SentenceSettings", node_labels: Sequence[str]) -> None:
+    def __init__(
+        self,
+        vectors: VectorFeaturizer,
+        settings: "SentenceSettings",
+        node_labels: Sequence[str],
+        parser: Parser | None = None,
+    ) -> None:
         super().__init__(vectors, vectors.sources)
+        self.parser = parser
         self.settings, self.node_labels = settings, list(node_labels)
         self._label_ids = {label: place for place, label in enumerate(node_labels)}
         self.inputs = {
@@ -73,11 +79,11 @@ class SyntaxFeaturizer(VectorFeaturizer):
         features = SyntaxFeatures(
             tokens.arrays, tokens.known_words, tokens.spans, tokens.by_word, tokens.spellings, cut_at=cut_at
         )
-        if self.settings.parses == "brackets":
+        if self.settings.parses == "constituents":
             return self._with_trees(features, self._trees(texts, {row: tree[1] for row, tree in given.items()}))
         return _with_heads(features, self.parser.structures(texts)) if self.parser else features
 
-    def _trees(self, texts: Sequence[str], given: Mapping[int, Sequence[Node]]) -> Ragged:
+    def _trees(self, texts: Sequence[str], given: Mapping[int, Sequence[Constituent]]) -> Ragged:
         raw = ["" if row in given else text for row, text in enumerate(texts)]
         if not self.parser and any(map(str.strip, raw)):
             raise UserError("This model has no parser, so each text must be a tree like (S (NP (PRP It)) (VP ...)).")
@@ -111,7 +117,7 @@ class SyntaxFeaturizer(VectorFeaturizer):
 
     def sample_texts(self) -> list[str]:
         texts = [" ".join(list(next(iter(self.sources.values())).rows)[:length]) for length in (0, 1, 2, 7, 20)]
-        if self.parser or self.settings.parses != "brackets":
+        if self.parser or self.settings.parses != "constituents":
             return texts
         return [f"(S {' '.join(f'(NN {word})' for word in re.findall(r'[a-z]+', text + ' a'))})" for text in texts]
 
@@ -132,29 +138,38 @@ class SentenceSettings(VectorSettings):
         vectors.vocabulary = Vocabulary([*lacking[: self.max_words], UNKNOWN])
         others = sorted({node.label for _, nodes in trees for node in nodes})
         labels = dict.fromkeys(
-            [UNLABELLED, "ROOT", *_PENN_LABELS.split(), *others] if self.parses == "brackets" else []
+            [UNLABELLED, "ROOT", *_PENN_LABELS.split(), *others] if self.parses == "constituents" else []
         )
         return SyntaxFeaturizer(vectors, self, list(labels))
 
     def restore(self, files: Mapping[str, bytes]) -> SyntaxFeaturizer:
         return SyntaxFeaturizer(super().restore(files), self, TypeAdapter(list[str]).validate_json(files[_FILE]))
 
+    def with_parser(self, featurizer: SyntaxFeaturizer, parser: Parser) -> SyntaxFeaturizer:
+        return SyntaxFeaturizer(featurizer, self, featurizer.node_labels, parser)
+
 
 class TreeSettings(SentenceSettings):
-    parses: ClassVar[Kind | None] = "brackets"
+    parses: ClassVar[Layer | None] = "constituents"
 
     parser: str | None = "parser-en"
     """A constituency parser, which the model keeps a copy of. With null, every text must be a bracketed tree."""
 
+    def parser_source(self) -> str | None:
+        return self.parser
+
 
 class PathSettings(SentenceSettings):
-    parses: ClassVar[Kind | None] = "trees"
+    parses: ClassVar[Layer | None] = "dependencies"
 
     parser: str = "ewt_parser"
     """A dependency parser, which the model keeps a copy of: a model, or a config to train if it has not been."""
 
+    def parser_source(self) -> str:
+        return self.parser
 
-def _given_tree(text: str) -> tuple[str, list[Node]]:
+
+def _given_tree(text: str) -> tuple[str, list[Constituent]]:
     """The words and the nodes of a text that is itself one tree or several."""
     words, nodes, size = [], [], 0
     try:

@@ -12,14 +12,14 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from paddle_senti.arrays import Array, Ints, Ragged
 from paddle_senti.core import resources
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import Corpus, Tree
+from paddle_senti.dataset.corpus import Corpus, texts_of
 from paddle_senti.features.base import Input, SpanFeatures
 from paddle_senti.features.domain_vectors import WINDOW, domain_vectors, reviews_in, skip_gram_vectors
 from paddle_senti.features.words import WordFeaturizer, WordSettings
 from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Tokenizer
 from paddle_senti.text.vectors import WordVectors, read_vectors
-from paddle_senti.text.vocabulary import Vocabulary
+from paddle_senti.text.vocabulary import Vocabulary, shared_words
 
 logger = logging.getLogger(__name__)
 
@@ -126,23 +126,31 @@ class VectorSettings(WordSettings):
             raise UserError("This network needs word vectors. Set features.general_vectors or features.domain_corpus.")
         general = self._general_file()  # before the slow steps, in case it is missing
         tokenizer = self.make_tokenizer()
-        own = _PRESPLIT if isinstance(corpus.train[0], Tree) else tokenizer
-        seen = [*own.scans(texts), *_PRESPLIT.scans([tree.text for tree in corpus.treebank])]
-        by_count, sources = Vocabulary.of(seen).words[:-1], {}
+        trees = {document.text for document in (*corpus.train, *corpus.dev) if document.has("dependencies")}
+        plain, presplit = [text for text in texts if text not in trees], [text for text in texts if text in trees]
+        seen = [*tokenizer.scans(plain), *_PRESPLIT.scans(presplit)]
+        own, texts = (tokenizer, plain) if plain else (_PRESPLIT, presplit)
+        allowed = shared_words(own, texts, corpus.min_texts)
+        by_count, sources = Vocabulary.of(seen, allowed=allowed).words[:-1], {}
         wanted = set(by_count)
         if self.domain_vectors:
             sources[_DOMAIN] = read_vectors(self.domain_vectors, wanted, self.keep_vectors)
         elif self.domain_corpus:
             reviews = [text for source in self.domain_corpus for text in reviews_in(source)]
-            held_out = [example.text for example in (*corpus.dev, *corpus.test)]
+            held_out = texts_of(corpus.dev, corpus.test)
             sources[_DOMAIN] = domain_vectors(
-                reviews, tokenizer, held_out, epochs=self.domain_epochs, window=self.domain_window
+                reviews,
+                tokenizer,
+                held_out,
+                epochs=self.domain_epochs,
+                window=self.domain_window,
+                min_texts=corpus.min_texts,
             )
         if general:
             useful = wanted.union(*(source.rows for source in sources.values()))
             sources = {_GENERAL: read_vectors(general, useful, self.keep_vectors), **sources}
         if self.skip_gram:
-            sources[_OWN] = skip_gram_vectors(texts, tokenizer, self.skip_gram)
+            sources[_OWN] = skip_gram_vectors(texts, tokenizer, self.skip_gram, corpus.min_texts)
         if self.merge_to:
             ranked = dict.fromkeys(chain(by_count, *(source.rows for source in sources.values())))
             known = [word for word in ranked if any(word in source.rows for source in sources.values())]
@@ -153,7 +161,8 @@ class VectorSettings(WordSettings):
             logger.info(
                 f"{name} covers {covered.mean():.1%} of training words, {covered[places.values].mean():.1%} of tokens"
             )
-        return VectorFeaturizer(WordFeaturizer(tokenizer, Vocabulary.of(seen, self.min_count, self.max_words)), sources)
+        vocabulary = Vocabulary.of(seen, self.min_count, self.max_words, allowed)
+        return VectorFeaturizer(WordFeaturizer(tokenizer, vocabulary), sources)
 
     def restore(self, files: Mapping[str, bytes]) -> VectorFeaturizer:
         used = {

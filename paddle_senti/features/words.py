@@ -1,6 +1,7 @@
 """Texts as word ids."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
@@ -10,12 +11,14 @@ from pydantic import Field, PositiveInt
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.settings import Settings
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.features.base import Features, FeatureSettings, Input
 from paddle_senti.tables.decoding import read_text
 from paddle_senti.text.index import MAX_KEYS
 from paddle_senti.text.tokenizer import Style, Tokenizer, Tokens
-from paddle_senti.text.vocabulary import Vocabulary
+from paddle_senti.text.vocabulary import Vocabulary, shared_words
+
+logger = logging.getLogger(__name__)
 
 _FILE = "vocabulary.json"
 
@@ -72,7 +75,10 @@ class WordSettings(FeatureSettings):
                 raise UserError("imdb_book fixes the tokeniser and the words. To change them, set data.corpus=imdb.")
             return WordFeaturizer(Tokenizer("book"), Vocabulary(corpus.book_dictionary))
         tokenizer = self.make_tokenizer()
-        return WordFeaturizer(tokenizer, Vocabulary.of(tokenizer.scans(texts), self.min_count, self.max_words))
+        allowed = shared_words(tokenizer, texts, corpus.min_texts)
+        if allowed is not None:
+            logger.info(f"The model keeps only the words that {corpus.min_texts} texts or more hold (data.min_texts).")
+        return WordFeaturizer(tokenizer, Vocabulary.of(tokenizer.scans(texts), self.min_count, self.max_words, allowed))
 
     def make_tokenizer(self) -> Tokenizer:
         if self.user_dictionary and self.tokenizer != "jieba":

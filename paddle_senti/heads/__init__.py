@@ -1,18 +1,18 @@
-"""Tasks: targets, batches, losses, decoding and metrics. A network's settings name the task that it serves."""
+"""The heads, and the table that networks and configs choose from."""
 
-from paddle_senti.heads.base import Task
-from paddle_senti.heads.causes import Causes
-from paddle_senti.heads.classification import Classification
-from paddle_senti.heads.constituency import Constituency
-from paddle_senti.heads.extraction import Extraction
-from paddle_senti.heads.parsing import Parsing
-from paddle_senti.heads.polarity import Polarity
+from paddle_senti.heads.aspects import AspectsHead
+from paddle_senti.heads.base import Head
+from paddle_senti.heads.constituents import ConstituentsHead
+from paddle_senti.heads.dependencies import DependenciesHead
+from paddle_senti.heads.emotions import EmotionsHead
+from paddle_senti.heads.label import LabelHead
+from paddle_senti.heads.polarity import PolarityHead
 
-TASKS: dict[str, type[Task]] = {
-    "label": Classification,
-    "aspects": Extraction,
-    "polarity": Polarity,
-    "dependencies": Parsing,
-    "constituents": Constituency,
-    "emotions": Causes,
+HEADS: dict[str, type[Head]] = {
+    "label": LabelHead,
+    "aspects": AspectsHead,
+    "polarity": PolarityHead,
+    "emotions": EmotionsHead,
+    "dependencies": DependenciesHead,
+    "constituents": ConstituentsHead,
 }

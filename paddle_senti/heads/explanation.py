@@ -1,12 +1,14 @@
 """Which words moved a classifier's verdict."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 import numpy as np
 
 from paddle_senti.arrays import Floats, Ints, Ragged
+from paddle_senti.document import Record, Weight
 from paddle_senti.features.base import Featurizer
-from paddle_senti.heads.base import Record, Runner, span_record
+from paddle_senti.heads.base import Runner
 from paddle_senti.models.base import Classifier
 from paddle_senti.text.sentences import passages
 
@@ -15,27 +17,23 @@ _PASSAGES_AT_ONCE = 200
 
 def explanations(
     texts: Sequence[str], chances: Floats, featurizer: Featurizer, network: Classifier, run: Runner
-) -> list[list[Record]]:
+) -> list[list[Weight]]:
     """For each token, its weight for the likeliest label against the next, in log-odds.
 
-    A network that is a sum gives the tokens' exact shares of it. For any other, a weight is what the token's
+    A network that is a sum gives the tokens' exact parts of it. For any other, a weight is what the token's
     sentence loses without it.
     """
-    rivals, shares = np.argsort(-chances, axis=1, kind="stable")[:, :2], network.shares(featurizer, texts)
+    rivals = np.argsort(-chances, axis=1, kind="stable")[:, :2]
+    token_logits = network.token_logits(featurizer, texts)
     tokens = featurizer.tokenizer.scan(texts)
     spans = Ragged(tokens.spans, tokens.hashes.offsets)
-    if shares is None:
+    if token_logits is None:
         weights = _by_deletion(texts, spans, rivals, featurizer, run)
     else:
-        weights = -np.diff(np.take_along_axis(shares, rivals[spans.owners], axis=1)).ravel()
-    rounded = Ragged(weights.astype(np.float64).round(6), spans.offsets)
-    return [
-        [
-            {**span_record(text, *span), "weight": weight}
-            for span, weight in zip(spans[row].tolist(), rounded[row].tolist(), strict=True)
-        ]
-        for row, text in enumerate(texts)
-    ]
+        weights = -np.diff(np.take_along_axis(token_logits, rivals[spans.owners], axis=1)).ravel()
+    rounded = weights.astype(np.float64).round(6).tolist()
+    every = [Weight(start, end, weight) for (start, end), weight in zip(spans.values.tolist(), rounded, strict=True)]
+    return [every[first:stop] for first, stop in pairwise(spans.offsets.tolist())]
 
 
 def strongest(explanation: Sequence[Record], count: int = 5) -> list[Record]:
@@ -54,9 +52,10 @@ def _by_deletion(texts: Sequence[str], spans: Ragged, rivals: Ints, featurizer: 
                 yield row, inside, [text[first:stop], *without]
 
     pending = each_passage()
-    while lot := [passage for _, passage in zip(range(_PASSAGES_AT_ONCE), pending, strict=False)]:
-        logits = np.log(np.asarray(run(featurizer.encode([copy for *_, copies in lot for copy in copies]))).clip(1e-37))
-        for row, inside, copies in lot:
+    while batch := list(islice(pending, _PASSAGES_AT_ONCE)):
+        outputs = run(featurizer.encode([copy for *_, copies in batch for copy in copies]))
+        logits = np.log(np.asarray(outputs["probabilities"]).clip(1e-37))
+        for row, inside, copies in batch:
             odds, logits = -np.diff(logits[: len(copies), rivals[row]]).ravel(), logits[len(copies) :]
             weights[inside] = odds[0] - odds[1:]
     return weights

@@ -1,106 +1,126 @@
-"""Writing model folders, with a static graph that is checked against the dynamic one."""
+"""A model's static graph for Paddle Inference, checked against the dynamic one."""
 
 import hashlib
 import json
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import paddle
+import safetensors.numpy
 from paddle import Tensor, nn
 
 from paddle_senti import runtime
-from paddle_senti.core import files, resources
+from paddle_senti.core import cache, files
 from paddle_senti.core.errors import UserError
-from paddle_senti.inference.engine import SIGNATURE, InferenceEngine
-from paddle_senti.models.base import Network
-from paddle_senti.store.model import MANIFEST, Model, json_bytes
+from paddle_senti.heads.passes import Heads
+from paddle_senti.inference.engine import SIGNATURE, Graph, InferenceEngine, ascii_folder
+from paddle_senti.store.model import Model, json_bytes
+from paddle_senti.store.saving import GRAPH_FOLDER
 
-GRAPH_FOLDER = "inference"
 _TOLERANCE = 1e-4
+_GPU_TOLERANCE = 1e-2  # its TF32 products keep ten bits
 
 
-def save(model: Model, folder: Path, *, graph: bool = True) -> None:
-    """Write the whole model folder. It may replace a model folder, but no file of the user's."""
-    stored = model.files()
-    ours = {*(name.partition("/")[0] for name in stored), GRAPH_FOLDER}
-    present = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
-    if present and (MANIFEST not in present or not present <= ours):
-        raise UserError(f"{folder} holds other files, which would be lost. Choose a new or empty folder.")
-    with files.replacing(folder) as draft:
+def export_graph(model: Model, model_folder: Path) -> None:
+    """Write the graph into a folder that holds the model. An earlier graph stays until the new one is whole."""
+    graph = checked_graph(model)
+    with files.replacing(model_folder / GRAPH_FOLDER) as draft:
         draft.mkdir()
-        for name, content in stored.items():
-            (draft / name).parent.mkdir(exist_ok=True)
+        for name, content in graph.items():
             (draft / name).write_bytes(content)
-        if graph:
-            export_graph(model, draft / GRAPH_FOLDER)
 
 
-def export_graph(model: Model, folder: Path) -> None:
+def current_graph(model: Model, model_folder: Path | None) -> Graph:
+    """The folder's own export if it is of these weights and this Paddle, or else one from the cache."""
+    digest = model.digest()
+
+    def verified(graph: Graph) -> Graph:
+        """Paddle crashes the process on a graph that it cannot read."""
+        signature = json.loads(graph[SIGNATURE])
+        found = (signature["model_digest"], signature["paddle"], signature["graph_digest"])
+        if found != (digest, paddle.__version__, _digest(graph)):
+            raise ValueError("the graph is stale or damaged")
+        return graph
+
+    def to_bytes(graph: Graph) -> bytes:
+        return safetensors.numpy.save({name: np.frombuffer(content, np.uint8) for name, content in graph.items()})
+
+    def from_bytes(content: bytes) -> Graph:
+        return verified({name: array.tobytes() for name, array in safetensors.numpy.load(content).items()})
+
+    if model_folder:
+        with suppress(OSError, ValueError, KeyError):
+            return verified({file.name: file.read_bytes() for file in (model_folder / GRAPH_FOLDER).iterdir()})
+    name = cache.key(digest, paddle.__version__)
+    return cache.remembered("exports", name, lambda: to_bytes(checked_graph(model)), from_bytes)
+
+
+def checked_graph(model: Model) -> Graph:
+    """Trace the model, and raise UserError if the graph does not compute what the model does."""
     inputs = {name: model.featurizer.inputs[name] for name in model.network.inputs}
+    heads = [head for each in model.heads.predicting for head in each.heads]
+    outputs = {f"{head.layer}.{name}": meaning for head in heads for name, meaning in head.outputs.items()}
     specs = [
         paddle.static.InputSpec([size if isinstance(size, int) else None for size in shape], dtype, name)
         for name, (dtype, shape, _) in inputs.items()
     ]
-    with files.replacing(folder) as draft:
-        with runtime.quiet():
-            exported = paddle.jit.to_static(_Exported(model.network), input_spec=[specs], full_graph=True)
-            exported.eval()
-            paddle.jit.save(exported, str(draft / "model"))
-        (draft / "model.pdiparams.info").unlink(missing_ok=True)  # a pickle, which Paddle Inference never reads
-        signature = {
-            "graph": "model.json" if (draft / "model.json").exists() else "model.pdmodel",
-            "parameters": "model.pdiparams",
-            "inputs": [{"name": name, **entry._asdict()} for name, entry in inputs.items()],
-            "output": model.task.output,
-            "labels": model.labels,
-            "batch_tokens": model.network.graph_batch_tokens,
-            "paddle": paddle.__version__,
-            "model_digest": model.digest(),
-            "graph_digest": _digest(draft),
-        }
-        (draft / SIGNATURE).write_bytes(json_bytes(signature))
-        _check(model, draft)
-
-
-def current_graph(model: Model, folder: Path | None) -> Path:
-    """The folder's own export if it is of these weights and this Paddle, or else one built in the cache."""
-    digest = model.digest()
-    cached = resources.cache_folder() / "exports" / f"{digest[:24]}-{paddle.__version__}"
-    for candidate in [folder / GRAPH_FOLDER, cached] if folder else [cached]:
-        with suppress(OSError, ValueError, KeyError):
-            signature = json.loads((candidate / SIGNATURE).read_bytes())
-            # Checked before loading: Paddle crashes the process on a graph that it cannot read.
-            found = (signature["model_digest"], signature["paddle"], signature["graph_digest"])
-            if found == (digest, paddle.__version__, _digest(candidate)):
-                return candidate
-    export_graph(model, cached)
-    return cached
+    with ascii_folder() as folder, runtime.quiet():
+        traced = _Exported(model.network, lambda tensors: _traced(model.heads, list(outputs), tensors))
+        exported = paddle.jit.to_static(traced, input_spec=[specs], full_graph=True)
+        exported.eval()
+        paddle.jit.save(exported, str(folder / "model"))
+        # The .info file is a pickle, which Paddle Inference never reads.
+        graph = {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix != ".info"}
+    signature = {
+        "graph": "model.json" if "model.json" in graph else "model.pdmodel",
+        "parameters": "model.pdiparams",
+        "inputs": [{"name": name, **entry._asdict()} for name, entry in inputs.items()],
+        "outputs": [{"name": name, "meaning": meaning} for name, meaning in outputs.items()],
+        "output": next(iter(outputs.values())),
+        "labels": model.heads.first.labels,
+        "labels_by_layer": model.labels,
+        "batch_tokens": model.network.graph_batch_tokens,
+        "paddle": paddle.__version__,
+        "model_digest": model.digest(),
+        "graph_digest": _digest(graph),
+    }
+    graph[SIGNATURE] = json_bytes(signature)
+    with runtime.in_float32():
+        _check(model, InferenceEngine(graph))
+    return graph
 
 
 class _Exported(nn.Layer):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: nn.Layer, outputs: Callable[[list[Tensor]], list[Tensor]]) -> None:
         super().__init__()
-        self.network = network
+        self.network, self._outputs = network, outputs
 
-    def forward(self, inputs: list[Tensor]) -> Tensor:
-        return _traced(self.network, inputs)
+    def forward(self, inputs: list[Tensor]) -> list[Tensor]:
+        return self._outputs(inputs)
 
 
 @paddle.jit.not_to_static
-def _traced(network: Network, inputs: list[Tensor]) -> Tensor:
+def _traced(heads: Heads, names: list[str], inputs: list[Tensor]) -> list[Tensor]:
     """Keeps Paddle from rewriting the network's source, which fails on such things as annotated variables."""
-    return network.infer(*inputs)
+    tensors = {name: tensor for each in heads.predicting for name, tensor in each.outputs(*inputs).items()}
+    return [tensors[name] for name in names]
 
 
-def _digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(folder.glob("model.*")))).hexdigest()
+def _digest(graph: Mapping[str, bytes]) -> str:
+    return hashlib.sha256(b"".join(graph[name] for name in sorted(graph) if name.startswith("model."))).hexdigest()
 
 
-def _check(model: Model, folder: Path) -> None:
-    features = model.task.sample()
-    with runtime.in_float32():
-        pairs = zip(InferenceEngine(folder).run(features), model.network.run(features), strict=True)
-    gap = np.max([np.abs(static - dynamic).max() / max(1, np.abs(dynamic).max()) for static, dynamic in pairs])
-    if not gap <= _TOLERANCE:
+def _check(model: Model, engine: InferenceEngine) -> None:
+    gaps = [0.0]
+    for each in model.heads.predicting:
+        head = each.heads[0]
+        features = head.encode(head.examples(head.sample()))
+        exported = engine.run(features)
+        for name, rows in each.run(features).items():
+            for static, dynamic in zip(exported[name], rows, strict=True):
+                if dynamic.dtype.kind == "f":  # an id may fall either way at a tie
+                    gaps.append(np.abs(static - dynamic).max() / max(1, np.abs(dynamic).max()))
+    if not (gap := np.max(gaps)) <= (_GPU_TOLERANCE if runtime.on_gpu() else _TOLERANCE):
         raise UserError(f"The exported graph differs from the dynamic one by {gap:.2g}, so it was not kept.")

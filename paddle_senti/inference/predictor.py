@@ -1,6 +1,6 @@
 """A loaded model: raw text in, records out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -10,10 +10,16 @@ from paddle_senti import runtime
 from paddle_senti.arrays import Floats
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
-from paddle_senti.heads.base import Metrics, Record, Request, Wanted
+from paddle_senti.dataset.records import to_records
+from paddle_senti.document import Aspect, Document, Emotion, Record
+from paddle_senti.features.base import Features, Outputs
+from paddle_senti.heads.base import Metrics
+from paddle_senti.heads.passes import Pass, as_report
 from paddle_senti.heads.polarity import end_to_end_metrics
+from paddle_senti.heads.syntax import SyntaxHead
 from paddle_senti.inference.engine import InferenceEngine
 from paddle_senti.inference.export import current_graph
+from paddle_senti.inference.terms import Terms, located
 from paddle_senti.store.model import Model, find_model
 from paddle_senti.tables.memory import strings
 
@@ -23,6 +29,12 @@ Item = TypeVar("Item")
 _CHUNK_CHARACTERS = 16_000_000
 _SMALL_CHUNK_CHARACTERS = 200_000  # for results with a record for each token
 _CHUNK_TEXTS = 10_000
+_REFUSALS = {
+    "aspects": "Aspects are for an aspect polarity model, and this is not one.",
+    "attention": "Attention is for an aspect polarity model that has one, and this is not one.",
+    "emotions": "Emotions are for an emotion cause model, and this is not one.",
+    "explain": "Explanations are for a classifier, and this is not one. A polarity model has --attention.",
+}
 
 
 class Predictor:
@@ -36,75 +48,113 @@ class Predictor:
         folder: Path | None = None,
         extractor: "Predictor | None" = None,
     ) -> None:
+        """Use `load`. `folder` is where the model's export may be found."""
         if engine not in ("dynamic", "inference"):
             raise UserError(f"The engine is 'dynamic' or 'inference', not {engine!r}.")
-        if extractor and (extractor.model.task.kind, model.task.kind) != ("spans", "aspects"):
-            raise UserError("The extractor must be an aspect extraction model, and the model one for aspect polarity.")
         self.model: Model = model
         self.extractor, self._engine, self._settings = extractor, engine, settings
-        self._run = model.network.run if engine == "dynamic" else InferenceEngine(current_graph(model, folder)).run
+        self._heads = [head for each in model.heads.predicting for head in each.heads]
+        self.layers = [head.layer for head in self._heads]
+        """The layers of a document that it fills."""
+        self.accepts = {option for head in self._heads for option in head.accepts}
+        """The options of `predict` that it takes."""
+        if extractor and not ("aspects" in extractor.layers and "aspects" in self.accepts):
+            raise UserError("The extractor must be an aspect extraction model, and the model one for aspect polarity.")
+        self._exported = InferenceEngine(current_graph(model, folder)) if engine == "inference" else None
 
     @property
     def labels(self) -> list[str]:
-        return self.model.labels
+        """The classes of its first head."""
+        return self._heads[0].labels
 
     def predict(
         self,
         texts: str | Iterable[Any],
-        aspects: str | Sequence[Any] | None = None,
+        aspects: Terms | None = None,
         attention: bool = False,
         *,
-        emotions: str | Sequence[Any] | None = None,
+        emotions: Terms | None = None,
         explain: bool = False,
     ) -> list[Record]:
-        """One record for each text, in order. None and NaN, as a data frame has them, are blank texts.
+        """One record for each of the `texts`, in order. None and NaN, as a data frame has them, are blank texts.
 
         For a polarity model, `aspects` are terms to look for in every text, or a list of them for each text.
         Without them the extractor finds them. `attention` adds each token's weight to each aspect.
         `emotions` are the same for an emotion cause model, which otherwise finds them. `explain` adds each
         token's weight in a classifier's label.
         """
-        if (aspects is not None or attention) and self.model.task.kind != "aspects":
-            raise UserError("Aspects and attention are for an aspect polarity model, and this is not one.")
-        if emotions is not None and self.model.task.kind != "causes":
-            raise UserError("Emotions are for an emotion cause model, and this is not one.")
-        if explain and self.model.task.kind != "labels":
-            raise UserError("Explanations are for a classifier, and this is not one. A polarity model has --attention.")
-        every, terms, records = strings(texts), emotions if aspects is None else aspects, []
-        for chunk, wanted in chunks(zip(every, _for_each_text(terms, len(every)), strict=True), explain):
-            if terms is None and self.extractor:
-                wanted = [record["aspects"] for record in self.extractor.predict(chunk)]
-            request = Request(wanted if terms is not None or self.extractor else None, attention, explain)
+        given = {
+            "aspects": aspects is not None,
+            "attention": attention,
+            "emotions": emotions is not None,
+            "explain": explain,
+        }
+        options = {option for option in given if given[option]}
+        for option in sorted(options - self.accepts):
+            raise UserError(_REFUSALS[option])
+        documents = list(map(Document, strings(texts)))
+        for document, spans in located(documents, aspects):
+            document.aspects = [Aspect(*span) for span in spans]
+        for document, spans in located(documents, emotions):
+            document.emotions = [Emotion(*span) for span in spans]
+        if self.extractor and aspects is None:
+            self.extractor.fill(documents)
+        self.fill(documents, options - {"aspects", "emotions"})
+        return to_records(documents, self.layers, explain)
+
+    def fill(self, documents: Sequence[Document], options: Collection[str] = ()) -> None:
+        """Write this model's layers into `documents`. `options` may have `explain` and `attention`."""
+        for _, chunk in chunks(((document.text, document) for document in documents), "explain" in options):
             with runtime.applied(self._settings):
-                records += self.model.task.predict(chunk, self._run, request)
-        return records
+                for each in self.model.heads.predicting:
+                    each.fill(chunk, self._run, options)
+
+    def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
+        """`predict`'s records as the columns that a scored table gains."""
+        return {name: cells for head in self._heads for name, cells in head.columns(records).items()}
+
+    @property
+    def syntax_head(self) -> SyntaxHead:
+        for head in self.model.heads.values():
+            if isinstance(head, SyntaxHead):
+                return head
+        raise UserError("This model has not learnt to parse. Use one from ewt_parser or a *_dep_mtl config.")
 
     def parse(self, texts: str | Iterable[Any]) -> list[Record]:
-        """Each text's constituency or dependency tree, from a model that has learnt to parse."""
-        parsing = self.model.task.parsing()
-        lots = chunks((text, None) for text in strings(texts))
+        """The constituency or dependency tree of each of the `texts`, from a model that has learnt to parse."""
+        layer, documents = self.syntax_head.layer, list(map(Document, strings(texts)))
         with runtime.applied(self._settings):
-            return [record for chunk, _ in lots for record in parsing.predict(chunk, parsing.network.run, Request())]
+            self.model.heads.pass_of(layer).fill(documents, Pass.run)
+        return to_records(documents, [layer])
 
     def embed(self, texts: str | Iterable[Any]) -> Floats:
         """[texts, size]: the sentence embeddings that a classifier reads, always from the dynamic engine."""
-        network, featurizer = self.model.network, self.model.featurizer
-        if self.model.task.kind != "labels":
+        network, featurizer, every = self.model.network, self.model.featurizer, strings(texts)
+        if "label" not in self.layers:
             raise UserError("Embeddings come from a classifier, and this is not one.")
-        every = strings(texts)
-        lots = chunks((text, None) for text in every or [""])
         with runtime.applied(self._settings):
-            embeddings = [network.run(featurizer.encode(chunk), network.embed) for chunk, _ in lots]
+            batches = chunks((text, None) for text in every or [""])
+            embeddings = [network.rows_of(featurizer.encode(batch), network.embed) for batch, _ in batches]
         return np.concatenate(embeddings)[: len(every)]
 
-    def evaluate(self, examples: Sequence[Any]) -> Metrics:
-        """With an extractor, `end_to_end` counts an aspect as right if both its span and its label are."""
+    def evaluate(self, documents: Sequence[Document]) -> Metrics:
+        """Score each head on those of the `documents` that have its layer.
+
+        With an extractor, `end_to_end` counts an aspect as right if both its span and its label are.
+        """
         with runtime.applied(self._settings):
-            split = self.model.task.split(examples)
-            metrics = self.model.task.metrics(split, self._run(split.features))
+            metrics = as_report(self.model.heads.metrics(self.model.heads.splits(documents), self._run))
+        if metrics is None:
+            raise UserError(f"None of these texts has the {' or '.join(self.layers)} to score this model on.")
         if self.extractor:
-            metrics["end_to_end"] = end_to_end_metrics(examples, self.predict(example.text for example in examples))
+            found = [Document(document.text) for document in documents]
+            self.extractor.fill(found)
+            self.fill(found)
+            metrics["end_to_end"] = end_to_end_metrics(documents, found)
         return metrics
+
+    def _run(self, each: Pass, features: Features) -> Outputs:
+        return self._exported.run(features) if self._exported else each.run(features)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.model.files(), self._engine, self._settings, self.extractor)
@@ -113,9 +163,10 @@ class Predictor:
 def load(
     model: str | Path, engine: Engine = "dynamic", extractor: str | Path | None = None, **settings: Any
 ) -> Predictor:
-    """Load a run folder, a model folder or a ready model. `device`, `threads` and `kernels` apply to this model alone.
+    """Load `model`: a run folder, a model folder, a packed model or the name of a ready one.
 
-    `extractor` is a second model, which finds the aspects for a polarity model to judge.
+    `engine` is `dynamic`, or `inference` for the exported graph. `extractor` is a second model, which finds the aspects
+    for a polarity model to judge. The `settings`, such as `device`, `threads` and `kernels`, apply to this model alone.
     """
     chosen = validated(runtime.RuntimeSettings, settings)
     folder = find_model(model)
@@ -124,17 +175,8 @@ def load(
         return Predictor(Model.read(folder), engine, chosen, folder, finder)
 
 
-def _for_each_text(aspects: str | Sequence[Any] | None, texts: int) -> Sequence[Sequence[Wanted]]:
-    given = [aspects] if isinstance(aspects, str) else [] if aspects is None else list(aspects)
-    if not any(isinstance(entry, list) for entry in given):
-        return [given] * texts
-    if len(given) != texts or not all(isinstance(entry, list) for entry in given):
-        raise UserError(f"Give one list for each of the {texts} texts, or one list of terms for all.")
-    return given
-
-
 def chunks(pairs: Iterable[tuple[str, Item]], small: bool = False) -> Iterator[tuple[list[str], list[Item]]]:
-    """Texts, each with an item that travels beside it, in lots that are large for speed and bounded for memory."""
+    """Texts, each with an item that travels beside it, in chunks that are large for speed and bounded for memory."""
     texts, items, characters = [], [], 0
     for text, item in pairs:
         texts.append(text)

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
+import numpy as np
 import safetensors.numpy
 from paddle import nn
 from pydantic import TypeAdapter
@@ -14,76 +16,91 @@ from pydantic import TypeAdapter
 from paddle_senti.arrays import Array
 from paddle_senti.config import Config, parse_config
 from paddle_senti.core.errors import UserError
+from paddle_senti.dataset.corpus import Labels
+from paddle_senti.document import Layer
 from paddle_senti.features.base import Featurizer, Parser
-from paddle_senti.heads import TASKS
+from paddle_senti.heads.passes import Heads
+from paddle_senti.heads.syntax import SyntaxHead
 from paddle_senti.ready import READY
-from paddle_senti.store import packed
+from paddle_senti.store import packed, parses
+from paddle_senti.tables.labels import LabelledSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "config.json"
 WEIGHTS = "weights.safetensors"
 _PARSER = "parser/"
+_AGAIN = "Copy the whole model folder again."
 
 
 class Model:
     def __init__(
         self,
         config: Config,
-        labels: Sequence[str],
+        labels: Labels,
         featurizer: Featurizer,
         data_digest: str | None,
         parser: "Model | None" = None,
+        *,
+        keep_parses: bool = False,
     ) -> None:
-        """A model with new weights. `data_digest` identifies the data that it learns from."""
-        self.config, self.labels, self.featurizer, self.data_digest = config, list(labels), featurizer, data_digest
-        self.network = config.model.build(featurizer, len(labels))
-        self.network.eval()
-        self.task = TASKS[config.model.head](labels, featurizer, self.network)
-        self.parser: Model | None = parser
-        if parser:
-            if parser.task.kind != config.features.parses:
-                kind = "constituency" if config.features.parses == "brackets" else "dependency"
-                raise UserError(f"features.parser must be a {kind} parser, and this is a {parser.config.model.name}.")
-            featurizer.parser = parser.as_parser()  # type: ignore[attr-defined]
+        """A model with new weights.
 
-    def as_parser(self) -> Parser:
-        task = self.task.parsing()
-        return Parser(partial(task.structures, run=task.network.run), task.node_labels)
+        `data_digest` identifies the data that it learns from. `parser` is for a featurizer that reads syntax, and
+        `keep_parses` puts what it parses in the disk cache, as training wants.
+        """
+        if parser:
+            featurizer = config.features.with_parser(featurizer, parser._as_parser(config.features.parses, keep_parses))
+        if not config.layers:
+            raise UserError(f"The network {config.model.name} has no head of its own. Name some, as in heads=[label].")
+        self.config, self.featurizer, self.data_digest, self.parser = config, featurizer, data_digest, parser
+        own_labels = labels.get(config.layers[0], ()) if config.model.head else ()
+        self.network = config.model.build(featurizer, len(own_labels))
+        if config.heads and not self.network.state_size:
+            raise UserError(f"The network {config.model.name} cannot carry `heads`. Use an encoder, or bigru.")
+        self.heads = Heads(self.network, config.model.head, config.heads, labels, featurizer)
+        self.network.eval()
+
+    @property
+    def labels(self) -> Labels:
+        return {layer: head.labels for layer, head in self.heads.items() if head.labels}
 
     def files(self) -> dict[str, bytes]:
+        """What the model folder holds, apart from the export."""
         manifest = {
             "format_version": FORMAT_VERSION,
-            "labels": self.labels,
-            "config": self.config.model_dump(mode="json"),
+            "labels": self.heads.first.labels,
+            "labels_by_layer": self.labels,
+            "config": _without_local_paths(self.config),
             "data_digest": self.data_digest,
         }
+        weights = weights_of(self.network)
         return {
             MANIFEST: json_bytes(manifest),
-            WEIGHTS: safetensors.numpy.save(weights_of(self.network)),
+            WEIGHTS: safetensors.numpy.save(weights, {"checksum": _checksum(weights)}),
             **self.featurizer.files(),
             **{_PARSER + name: content for name, content in (self.parser.files() if self.parser else {}).items()},
         }
 
     def digest(self) -> str:
         """Identifies all that an export depends on."""
-        state = hashlib.sha256(repr((self.config.model, self.labels)).encode())
+        state = hashlib.sha256(repr((self.config.model, self.config.heads, self.labels)).encode())
         state.update(safetensors.numpy.save(weights_of(self.network)))
         return state.hexdigest()
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], origin: str) -> "Model":
+        """The inverse of `files`. `origin` names them in messages."""
         with _reading(origin):
-            manifest = json.loads(files[MANIFEST])
-            if (version := manifest["format_version"]) != FORMAT_VERSION:
-                raise UserError(f"it has format version {version}; this release reads {FORMAT_VERSION}. Upgrade it.")
-            config, labels = (
-                parse_config(manifest["config"]),
-                TypeAdapter(list[str]).validate_python(manifest["labels"]),
-            )
+            manifest = _migrated(json.loads(files[MANIFEST]))
+            config = parse_config(manifest["config"])
+            labels = TypeAdapter(dict[Layer, list[str]]).validate_python(manifest["labels_by_layer"])
             nested = {name.removeprefix(_PARSER): files[name] for name in files if name.startswith(_PARSER)}
-            parser = cls.from_files(nested, _PARSER) if getattr(config.features, "parser", None) else None
+            parser = cls.from_files(nested, _PARSER) if config.features.parser_source() else None
             model = cls(config, labels, config.features.restore(files), manifest["data_digest"], parser)
-            weights = safetensors.numpy.load(files[WEIGHTS])
+            weights = _checked(files, WEIGHTS)
+            for name in files.keys() - {WEIGHTS}:
+                if name.endswith(".safetensors") and not name.startswith(_PARSER):
+                    _checked(files, name)
         set_weights(model.network, weights, origin)
         return model
 
@@ -92,23 +109,77 @@ class Model:
         """From a model folder, or from a packed model."""
         if home.is_file():
             return cls.from_files(packed.unpack(home), str(home))
-        stored = (
-            file for file in (*home.iterdir(), *home.glob(_PARSER + "*")) if file.suffix in (".json", ".safetensors")
-        )
-        return cls.from_files({file.relative_to(home).as_posix(): file.read_bytes() for file in stored}, str(home))
+        stored = [*home.iterdir(), *home.glob(_PARSER + "*")]
+        names = [file.relative_to(home).as_posix() for file in stored if file.suffix in (".json", ".safetensors")]
+        return cls.from_files({name: (home / name).read_bytes() for name in names}, str(home))
+
+    def _as_parser(self, layer: Layer | None, keep_parses: bool) -> Parser:
+        head = self.heads.get(layer) if layer else None
+        if not isinstance(head, SyntaxHead):
+            raise UserError(f"features.parser must be a parser of {layer}, and this is a {self.config.model.name}.")
+        parser = Parser(head.structures, head.node_labels)
+        return parses.cached(parser, self.digest()) if keep_parses else parser
+
+
+def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
+    version = manifest["format_version"]
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise UserError(f"it has format version {version}; this release reads up to {FORMAT_VERSION}. Upgrade it.")
+    if version == 1:  # one head, with one list of labels
+        manifest["labels_by_layer"] = {parse_config(manifest["config"]).layers[0]: manifest["labels"]}
+    return manifest
+
+
+def _without_local_paths(config: Config) -> dict[str, Any]:
+    """The config with only the last part of each path, as the rest may name a person or a client."""
+
+    def shortened(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {
+                key: item if key in LabelledSettings.model_fields else shortened(item) for key, item in value.items()
+            }
+        if isinstance(value, list):
+            return list(map(shortened, value))
+        is_path = isinstance(value, Path) or (isinstance(value, str) and _names_a_local_file(value))
+        return PureWindowsPath(value).name if is_path else value  # this kind of path takes either slash
+
+    return {**shortened(config.model_dump()), "output_dir": "."}
+
+
+def _names_a_local_file(text: str) -> bool:
+    """As against a built-in corpus, a file on the data path or a model on the hub."""
+    return bool(PureWindowsPath(text).anchor) or text.startswith(("~", ".")) or Path(text).exists()
+
+
+def _checksum(weights: Mapping[str, Array]) -> str:
+    value = 0
+    for name in sorted(weights):
+        value = zlib.crc32(np.ascontiguousarray(weights[name]).data, value)
+    return str(value)
+
+
+def _checked(files: Mapping[str, bytes], name: str) -> dict[str, Array]:
+    """The arrays of a safetensors file, which must be finite and match the checksum in its header, if it has one."""
+    content = files[name]
+    weights = safetensors.numpy.load(content)
+    if not all(np.isfinite(array).all() for array in weights.values() if array.dtype.kind == "f"):
+        raise ValueError(f"{name} has NaN or infinite numbers")
+    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+    if (checksum := header.get("__metadata__", {}).get("checksum")) and checksum != _checksum(weights):
+        raise ValueError(f"{name} does not match its checksum")
+    return weights
 
 
 @contextmanager
 def _reading(origin: str) -> Iterator[None]:
-    again = "Copy the whole model folder again."
     try:
         yield
     except UserError as error:
         raise UserError(f"{origin}: {error}") from None
     except KeyError as error:
-        raise UserError(f"{origin} is incomplete: {error} is missing. {again}") from None
+        raise UserError(f"{origin} is incomplete: {error} is missing. {_AGAIN}") from None
     except (ValueError, TypeError, AttributeError, IndexError, RecursionError, safetensors.SafetensorError) as error:
-        raise UserError(f"{origin} has a damaged file ({' '.join(str(error).split())[:200]}). {again}") from None
+        raise UserError(f"{origin} has a damaged file ({' '.join(str(error).split())[:200]}). {_AGAIN}") from None
 
 
 def find_model(source: str | Path) -> Path:

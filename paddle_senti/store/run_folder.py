@@ -13,11 +13,13 @@ import filelock
 
 from paddle_senti.core import files
 from paddle_senti.core.errors import UserError
+from paddle_senti.dataset.loading import DataSettings
 from paddle_senti.store.model import json_bytes
 
 logger = logging.getLogger(__name__)
 
-_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|seed-\d+|split-\d+(-seed-\d+)?")
+_IN_VERSION_1 = {"data.min_texts": 1, "data.drop_overlap": False}
+_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|training-data\.json|seed-\d+|split-\d+(-seed-\d+)?")
 
 
 class RunFolder:
@@ -25,6 +27,7 @@ class RunFolder:
         self.path = path
         self.model, self.vdl, self.checkpoint = path / "model", path / "vdl", path / "checkpoint"
         self._metrics, self._recipe = path / "metrics.json", self.checkpoint / "recipe.json"
+        self._data = path / "training-data.json"
 
     def part(self, split: int | None, seed: int | None) -> "RunFolder":
         """The folder for one of several runs, or this one if there is only one."""
@@ -40,6 +43,21 @@ class RunFolder:
 
     def metrics(self) -> dict[str, Any]:
         return dict(json.loads(self._metrics.read_bytes()))
+
+    def remember_data(self, data: DataSettings) -> None:
+        """Keep the whole paths of the data's files beside the model, so that `eval` finds them from any folder."""
+        files.write(
+            self._data, json_bytes({key: str(value.resolve()) for key, value in data if isinstance(value, Path)})
+        )
+
+    def data_paths(self) -> dict[str, str]:
+        return dict(json.loads(self._data.read_bytes())) if self._data.exists() else {}
+
+    def settings_to_resume(self) -> dict[str, Any]:
+        """Overrides that let a stopped run of format version 1 go on with the words and texts that it began with."""
+        if self.finished or not self._recipe.exists():
+            return {}
+        return {key: value for key, value in _IN_VERSION_1.items() if key not in json.loads(self._recipe.read_bytes())}
 
     @contextmanager
     def claimed(self, recipe: Mapping[str, Any], resume: bool) -> Iterator[None]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from paddle_senti.document import Constituent
+
 MAX_DEPTH = 500
 UNLABELLED = "X"
 _PART = re.compile(r"\(\s*([^\s()]*)(?:\s+([^ \t\r\n()]+)\s*(\)))?|(\))|[^\s()]+")
@@ -14,17 +16,9 @@ _SPELLINGS = {**_ESCAPES, "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"
 _CLITIC = re.compile(r"n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
 
 
-class Node(NamedTuple):
-    start: int
-    end: int
-    label: str
-    is_tag: bool
-    """A word's part of speech, as against a phrase."""
-
-
-class Bracketing(NamedTuple):
+class ParsedSentence(NamedTuple):
     text: str
-    nodes: tuple[Node, ...]
+    nodes: tuple[Constituent, ...]
     """In pre-order."""
 
 
@@ -38,10 +32,10 @@ def looks_like_tree(text: str) -> bool:
     return bool(_OPENING.match(text)) and text.rstrip().endswith(")")
 
 
-def read_brackets(content: str) -> Iterator[Bracketing]:
+def read_brackets(content: str) -> Iterator[ParsedSentence]:
     """Function tags, traces and markup are dropped. So are labels that are numbers: SST's are its answers."""
     words: list[str] = []
-    nodes: list[Node] = []
+    nodes: list[Constituent] = []
     opened: list[int] = []
     size = 0
     for part in _PART.finditer(content):
@@ -50,10 +44,10 @@ def read_brackets(content: str) -> Iterator[Bracketing]:
             word = _SPELLINGS.get(word, word).replace("\\/", "/")
             words.append(word if not words or _CLITIC.fullmatch(word) else " " + word)
             size += len(words[-1])
-            nodes.append(Node(size - len(word), size, _plain(label), True))
+            nodes.append(Constituent(size - len(word), size, _plain(label), True))
         elif label is not None and not is_leaf:
             opened.append(len(nodes))
-            nodes.append(Node(0, 0, "" if label in _WRAPPERS else _plain(label), False))
+            nodes.append(Constituent(0, 0, "" if label in _WRAPPERS else _plain(label), False))
             if len(opened) > MAX_DEPTH:
                 raise BracketError(f"brackets are nested more than {MAX_DEPTH} deep", content, part.start())
         elif closes and opened:
@@ -64,13 +58,13 @@ def read_brackets(content: str) -> Iterator[Bracketing]:
         elif not is_leaf:
             raise BracketError(f"'{part[0][:30]}' is not inside a (TAG word) pair", content, part.start())
         if nodes and not opened:
-            yield Bracketing("".join(words), tuple(node for node in nodes if node.label))
+            yield ParsedSentence("".join(words), tuple(node for node in nodes if node.label))
             words, nodes, size = [], [], 0
     if opened:
         raise BracketError("a bracket is never closed", content, len(content))
 
 
-def write_brackets(text: str, nodes: Sequence[Node]) -> str:
+def write_brackets(text: str, nodes: Sequence[Constituent]) -> str:
     """The sentences' trees under one ROOT."""
     parts, ends = ["(ROOT"], list[int]()
     for start, end, label, is_tag in nodes:

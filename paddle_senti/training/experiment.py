@@ -1,7 +1,6 @@
-"""Whole jobs: read, prepare, fit, evaluate and export, for one seed and split or several."""
+"""The training job: read, prepare, fit, score, save and export, for one seed and split or several."""
 
 import logging
-import re
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -12,25 +11,28 @@ from typing import Any
 import paddle
 
 from paddle_senti import runtime
-from paddle_senti.config import CONFIGS, Config, Overrides, load_config, overridden, validated
+from paddle_senti.config import Config, Overrides, built_in_configs, load_config, overridden, parse_config
+from paddle_senti.core import progress
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset import catalog, imdb
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.heads.base import Metrics
-from paddle_senti.inference import export
-from paddle_senti.inference.predictor import Engine, load
-from paddle_senti.store import fluid
-from paddle_senti.store.model import Model, find_model, set_weights, weights_of
+from paddle_senti.heads.passes import as_report
+from paddle_senti.inference.export import export_graph
+from paddle_senti.store.model import Model, find_model
 from paddle_senti.store.run_folder import RunFolder
-from paddle_senti.tables.decoding import read_text
-from paddle_senti.tables.labels import LabelledSettings
-from paddle_senti.training import workers
+from paddle_senti.store.saving import save
+from paddle_senti.training import starting, workers
 from paddle_senti.training.loop import fit
 from paddle_senti.training.preparation import Prepared, prepare
 
 logger = logging.getLogger(__name__)
 
-_NO_EFFECT_ON_WEIGHTS = ("output_dir", "device", "threads", "kernels", "training.checkpoint_seconds", "data.file")
+_NO_EFFECT_ON_WEIGHTS = (
+    "output_dir",
+    "training.checkpoint_seconds",
+    "data.file",
+    *runtime.RuntimeSettings.model_fields,
+)
 
 
 def train(
@@ -40,98 +42,72 @@ def train(
     *,
     resume: bool = False,
     seeds: int = 1,
+    on_progress: progress.Listener | None = None,
 ) -> Path:
     """Train, evaluate and export. Returns the run folder.
 
-    `config` is a YAML file or a name in configs/; without it, the default classifier learns from `data`.
-    Several seeds or splits each get a run, in `seed-N/` or `split-N/`, and the folder's own model is the first one's.
+    `config` is a YAML file or a name in configs/; without it, the default classifier learns from the file `data`.
+    `overrides` set the config's keys. `resume` goes on with a run that was stopped. Several `seeds` or splits each get
+    a run, in `seed-N/` or `split-N/`, and the folder's own model is the first one's. `on_progress` is called with a
+    `Progress` at each step.
     """
     if seeds < 1:
         raise UserError("seeds must be at least 1.")
     settings = load_config(config, overrides, data)
+    top = RunFolder(settings.output_dir.expanduser())
     runtime.configure(settings)
     workers.join()
-    start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
-    if start:
-        settings = _continuing(settings, start, config is not None)
-    top, first_split = RunFolder(settings.output_dir.expanduser()), settings.data.split
-    splits, all_seeds = (
-        range(first_split, first_split + (settings.data.splits or 1)),
-        range(settings.seed, settings.seed + seeds),
-    )
+    if resume:
+        settings = parse_config(overridden(settings.model_dump(), workers.from_leader(top.settings_to_resume())))
+    with progress.reported_to(on_progress):
+        start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
+        if start:
+            settings = starting.continuing(settings, start, has_config=config is not None)
+        _train_each(settings, start, top, seeds, resume)
+    return top.path
+
+
+def _train_each(settings: Config, start: Model | None, top: RunFolder, seeds: int, resume: bool) -> None:
+    splits = range(settings.data.split, settings.data.split + (settings.data.splits or 1))
     runs = {
         (split, seed): top.part(split if len(splits) > 1 else None, seed if seeds > 1 else None)
         for split in splits
-        for seed in all_seeds
+        for seed in range(settings.seed, settings.seed + seeds)
     }
 
     @lru_cache(1)
     def prepared(split: int) -> Prepared:
-        return prepare(_as_stored(settings, settings.seed, split), start, partial(_obtain, settings))
+        return prepare(_of_one_run(settings, settings.seed, split), start, partial(_obtain, settings))
 
-    recipe = {**_recipe(settings), "the data": prepared(first_split).digest, "--seeds": seeds}
-    with top.claimed(recipe, resume) if workers.is_leader() else nullcontext():
+    digests = {"the data": prepared(splits[0]).digest, "the texts or the test data": prepared(splits[0]).other_digest}
+    with (
+        top.claimed({**_recipe(settings), **digests, "--seeds": seeds}, resume)
+        if workers.is_leader()
+        else nullcontext()
+    ):
         for (split, seed), run in runs.items():
             if not workers.from_leader(run.finished):
                 ready = prepared(split)
                 with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
                     runtime.seed(seed)
-                    _fit_and_finish(
-                        ready.new_model(_as_stored(settings, seed, split)), ready.corpus, start, run, len(splits) == 1
-                    )
+                    model = ready.new_model(_of_one_run(settings, seed, split))
+                    _fit_and_finish(model, ready.corpus, start, run, with_graph=len(splits) == 1)
         if workers.is_leader() and not top.finished:
-            export.save(Model.read(runs[first_split, settings.seed].model), top.model)
+            save_and_export(Model.read(runs[splits[0], settings.seed].model), top)
+            top.remember_data(settings.data)
             top.finish(_over_runs([run.metrics() for run in runs.values()]))
-    return top.path
 
 
-def evaluate(
-    model: str | Path,
-    data: str | Path | None = None,
-    overrides: Overrides = None,
-    engine: Engine = "dynamic",
-    extractor: str | Path | None = None,
-) -> Metrics:
-    """Score a model on a labelled file, or else on the test split of the data that it was trained on.
-
-    `overrides` takes `device`, `threads`, `kernels`, and the `data.` keys that say how to read a file.
-    """
-    options = overridden({}, overrides)
-    reading = options.pop("data", {})
-    predictor = load(model, engine, extractor, **dict(validated(runtime.RuntimeSettings, options)))
-    trained_on, kind = predictor.model.config.data, predictor.model.task.kind
-    if data:
-        how = validated(LabelledSettings, reading, "data.")
-        return predictor.evaluate(catalog.read_file(Path(data), kind, how, predictor.labels, trained_on))
-    stored = {} if "corpus" in reading else trained_on.model_dump()
-    source = validated(catalog.DataSettings, {**stored, **reading}, "data.")
-    corpus = catalog.load_corpus(source, kind, predictor.labels)
-    if source.file and catalog.digest(corpus) != predictor.model.data_digest:
-        raise UserError(f"{source.file} has changed since training, and its test split with it. Give --data.")
-    if not corpus.test:
-        raise UserError("No test split was held out for this model. Give a labelled file with --data.")
-    return predictor.evaluate(corpus.test)
-
-
-def import_fluid(folder: Path, config: str | Path, overrides: Overrides = None, dictionary: Path | None = None) -> Path:
-    """Make a run folder from a model that the book's chapter saved.
-
-    Fluid did not save the words. They are IMDB's, unless `dictionary` lists them, one a line and `<unk>` last.
-    """
-    settings = load_config(config, overrides)
-    runtime.configure(settings)
-    weights = fluid.read_weights(folder)
-    words = re.findall(r"[^\r\n]+", read_text(dictionary)) if dictionary else list(imdb.word_dict())
-    book = Corpus([], [], [], book_dictionary=words)
-    model = Model(settings, book.labels, settings.features.fit([], book), None)
-    set_weights(model.network, weights, str(folder))
-    run = RunFolder(settings.output_dir.expanduser())
-    if folder.resolve().is_relative_to(run.model.resolve()):
-        raise UserError(f"{folder} is where the imported model would go. Choose another output_dir.")
-    with run.claimed({"imported": str(folder)}, resume=False):
-        export.save(model, run.model)
-        run.finish({"test": None, "dev": None})
-    return run.path
+def save_and_export(model: Model, run: RunFolder) -> None:
+    """Write `model` into `run`. It is whole before the export begins, and stays if that fails."""
+    save(model, run.model, replace=True)
+    try:
+        export_graph(model, run.model)
+    except Exception as error:
+        logger.warning(
+            f"The model is saved, but it has no export for Paddle Inference: {str(error).strip()[-300:]}\n"
+            f"It predicts as it is. To try the export again: paddle-senti export -m {run.path}"
+        )
 
 
 def _obtain(settings: Config, name: str) -> Path:
@@ -139,7 +115,7 @@ def _obtain(settings: Config, name: str) -> Path:
     try:
         return find_model(name)
     except UserError:
-        if Path(name).suffix != ".yaml" and not any(file.stem == name for file in CONFIGS.rglob("*.yaml")):
+        if Path(name).suffix != ".yaml" and name not in built_in_configs():
             raise
     run = RunFolder(load_config(name).output_dir)
     if not workers.from_leader(run.finished):
@@ -149,40 +125,36 @@ def _obtain(settings: Config, name: str) -> Path:
 
 
 def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder, with_graph: bool) -> None:
-    task, settings = model.task, model.config.training
-    train, dev, test = task.training_split(corpus.train), task.split(corpus.dev), task.split(corpus.test)
-    task.attach(corpus)
+    heads, settings = model.heads, model.config.training
+    train, dev, test = heads.training_splits(corpus.train), heads.splits(corpus.dev), heads.splits(corpus.test)
+    if not train:
+        raise UserError("None of the training texts can be learnt from. Check the counts above.")
     if start:
-        set_weights(model.network, weights_of(start.network), str(model.config.init_from))
+        starting.take_weights(model, start)
     else:
-        model.network.initialize(train.features)
-    fit(task, train, dev, test, settings, model.config.seed, run)
+        model.network.initialize(next(iter(train.values())).features)
+    fit(model, train, dev, test, run)
     if not workers.is_leader():
         return
-    dev_metrics = task.score(dev) if len(dev) else None
-    if settings.reuse_dev and len(dev):
-        task.prepare(task.training_split([*corpus.train, *corpus.dev]), settings.max_imbalance)
-    export.save(model, run.model, graph=with_graph)
-    metrics = task.score(test) if len(test) else None
-    run.finish({"test": metrics, "dev": dev_metrics})
-    if metrics:
-        split = f"split {model.config.data.split}, " if model.config.data.splits else ""
+    dev_scores = heads.metrics(dev)
+    if settings.reuse_dev and dev:
+        heads.prepare(heads.training_splits([*corpus.train, *corpus.dev]), settings.max_imbalance)
+    if with_graph:
+        save_and_export(model, run)
+    else:
+        save(model, run.model, replace=True)
+    run.remember_data(model.config.data)
+    test_scores = heads.metrics(test)
+    run.finish({"test": as_report(test_scores), "dev": as_report(dev_scores)})
+    split = f"split {model.config.data.split}, " if model.config.data.splits else ""
+    for layer, metrics in test_scores.items():
+        headline, title = heads[layer].headline, f"{layer} " if len(test_scores) > 1 else ""
         beside = f" (position alone {metrics['position_baseline']:.4f})" if "position_baseline" in metrics else ""
-        logger.info(f"{split}seed {model.config.seed}: test {task.headline} {metrics[task.headline]:.4f}{beside}")
+        logger.info(f"{split}seed {model.config.seed}: test {title}{headline} {metrics[headline]:.4f}{beside}")
 
 
-def _continuing(settings: Config, start: Model, has_config: bool) -> Config:
-    """Earlier weights only mean something with their own features. With no config, their network is taken too."""
-    model = settings.model if has_config else start.config.model
-    return settings.model_copy(update={"features": start.config.features, "model": model})
-
-
-def _as_stored(settings: Config, seed: int, split: int) -> Config:
-    """With absolute paths to the data, so that `eval` finds it from any folder."""
-    paths = {key: value.resolve() for key, value in settings.data if isinstance(value, Path)}
-    return settings.model_copy(
-        update={"seed": seed, "data": settings.data.model_copy(update={**paths, "split": split})}
-    )
+def _of_one_run(settings: Config, seed: int, split: int) -> Config:
+    return settings.model_copy(update={"seed": seed, "data": settings.data.model_copy(update={"split": split})})
 
 
 def _recipe(settings: Config) -> dict[str, Any]:

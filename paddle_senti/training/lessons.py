@@ -1,52 +1,57 @@
-"""More training examples, which another model labels from unlabelled reviews. They are model-labelled, and cached."""
+"""More training documents, which another model labels from unlabelled reviews. They are model-labelled, and cached."""
 
-import hashlib
 import json
 import logging
 import random
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 from paddle_senti.config import Lesson
-from paddle_senti.core import files, progress, resources
+from paddle_senti.core import cache, progress
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import Aspect, AspectExample, Corpus, Example, Kind
-from paddle_senti.dataset.overlap import gives_away
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.dataset.overlap import apart_from
+from paddle_senti.dataset.records import from_record
+from paddle_senti.document import Document, Layer, Record
 from paddle_senti.features.domain_vectors import reviews_in
-from paddle_senti.heads.base import Record
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.text.segmenter import is_noun_phrase
 from paddle_senti.text.sentences import clause_around, clauses, sentences
 
 logger = logging.getLogger(__name__)
 
-_LOT = 1000
+_TEXTS_AT_ONCE = 1000
 
 
-def taught(
-    lesson: Lesson, corpus: Corpus, own_texts: Sequence[str], kind: Kind, load: Callable[[str], Predictor]
-) -> list[Any]:
+def labelled_by_teacher(
+    lesson: Lesson, corpus: Corpus, own_texts: Sequence[str], layers: Sequence[Layer], load: Callable[[str], Predictor]
+) -> list[Document]:
+    """The `lesson`'s documents, for a student that learns `layers` from `corpus`.
+
+    `own_texts` are labelled if the lesson names none. `load` gives a model by its name in the lesson.
+    """
     teacher, extractor = load(lesson.teacher), load(lesson.extractor) if lesson.extractor else None
-    suits = {"labels": ["labels"], "spans": ["spans"], "aspects": ["aspects", "labels"] if extractor else []}
-    if teacher.model.task.kind not in suits.get(kind, []):
+    teaches = {"polarity"} if extractor and {"label", "polarity"} & set(teacher.layers) else set(teacher.layers)
+    if not teaches & set(layers) or (teacher.layers == ["polarity"] and not extractor):
         raise UserError(f"The teacher {lesson.teacher} does not suit this task. For polarity, name an extractor too.")
-    if not set(teacher.labels) <= set(corpus.labels):
+    if not set(teacher.labels) <= {label for labels in corpus.labels.values() for label in labels}:
         raise UserError(
             f"The teacher {lesson.teacher} has the labels {', '.join(teacher.labels)}, which the data lacks."
         )
-    texts = _drawn(lesson, own_texts)
-    leaks = gives_away(texts, [example.text for example in (*corpus.dev, *corpus.test)])
-    records = (record for record, leak in zip(_labelled(teacher, extractor, texts), leaks, strict=True) if not leak)
-    if lesson.nouns_only:
-        terms = {text[start:end] for text, aspects in corpus.train for start, end, _ in aspects}
-        records = (
-            {**record, "aspects": [a for a in record["aspects"] if a["text"] in terms or is_noun_phrase(a["text"])]}
-            for record in records
-        )
-    examples = [example for record in records if (example := _example(record, kind, lesson.confidence))]
-    logger.info(f"{lesson.teacher} labelled {len(examples):,} of {len(texts):,} texts for training.")
-    return examples
+    texts, documents = _drawn(lesson, own_texts), []
+    terms = {each.text[aspect.start : aspect.end] for each in corpus.train for aspect in each.aspects or ()}
+    for record in _records(teacher, extractor, texts):
+        if not _is_sure(record, lesson.confidence):
+            record["label"] = None
+        if "aspects" in record:
+            aspects = [aspect for aspect in record["aspects"] if _is_sure(aspect, lesson.confidence)]
+            if lesson.nouns_only:
+                aspects = [aspect for aspect in aspects if aspect["text"] in terms or is_noun_phrase(aspect["text"])]
+            record["aspects"] = aspects
+        documents.append(from_record(record["text"], record))
+    kept = [each for each in apart_from(documents, corpus.dev, corpus.test) if any(map(each.has, layers))]
+    logger.info(f"{lesson.teacher} labelled {len(kept):,} of {len(texts):,} texts for training.")
+    return kept
 
 
 def _drawn(lesson: Lesson, own_texts: Sequence[str]) -> list[str]:
@@ -60,20 +65,18 @@ def _drawn(lesson: Lesson, own_texts: Sequence[str]) -> list[str]:
     return texts[: lesson.count]
 
 
-def _labelled(teacher: Predictor, extractor: Predictor | None, texts: Sequence[str]) -> list[Record]:
-    """Cached a lot at a time, so that a larger count or an interrupted run goes on from there."""
+def _records(teacher: Predictor, extractor: Predictor | None, texts: Sequence[str]) -> list[Record]:
+    """Cached a batch at a time, so that a larger count or an interrupted run goes on from there."""
     identity = [each.model.digest() for each in (teacher, extractor) if each]
+
+    def predicted(batch: Sequence[str]) -> bytes:
+        return json.dumps(_judged(teacher, extractor, batch) if extractor else teacher.predict(batch)).encode()
+
     records: list[Record] = []
     with progress.stage("Labelling", len(texts)) as report:
-        for first in range(0, len(texts), _LOT):
-            lot = texts[first : first + _LOT]
-            key = hashlib.sha256(json.dumps([identity, lot]).encode()).hexdigest()[:24]
-            cached: Path = resources.cache_folder() / "lessons" / f"{key}.json"
-            if not cached.exists():
-                files.write(
-                    cached, json.dumps(_judged(teacher, extractor, lot) if extractor else teacher.predict(lot)).encode()
-                )
-            records += json.loads(cached.read_bytes())
+        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+            batch = texts[first : first + _TEXTS_AT_ONCE]
+            records += cache.remembered("lessons", cache.key(identity, batch), partial(predicted, batch), json.loads)
             report(len(records), "")
     return records
 
@@ -81,7 +84,7 @@ def _labelled(teacher: Predictor, extractor: Predictor | None, texts: Sequence[s
 def _judged(teacher: Predictor, extractor: Predictor, texts: Sequence[str]) -> list[Record]:
     """A plain classifier gives each aspect the label of its clause."""
     records = extractor.predict(texts)
-    if teacher.model.task.kind == "aspects":
+    if "aspects" in teacher.accepts:
         return teacher.predict(texts, [record["aspects"] for record in records])
     aspects = [(record["text"], aspect) for record in records for aspect in record["aspects"]]
     homes = [text[slice(*clause_around(text, aspect["start"], aspect["end"]))] for text, aspect in aspects]
@@ -90,13 +93,6 @@ def _judged(teacher: Predictor, extractor: Predictor, texts: Sequence[str]) -> l
     return records
 
 
-def _example(record: Record, kind: Kind, confidence: float) -> Example | AspectExample | None:
-    def is_sure(verdict: Record) -> bool:
-        return kind == "spans" or bool(verdict["label"] and verdict["probabilities"][verdict["label"]] >= confidence)
-
-    if kind == "labels":
-        return Example(record["text"], record["label"]) if is_sure(record) else None
-    aspects = tuple(
-        Aspect(found["start"], found["end"], found.get("label")) for found in record["aspects"] if is_sure(found)
-    )
-    return AspectExample(record["text"], aspects) if aspects or kind == "spans" else None
+def _is_sure(verdict: Record, confidence: float) -> bool:
+    """True of a span that has no label at all."""
+    return "label" not in verdict or bool(verdict["label"] and verdict["probabilities"][verdict["label"]] >= confidence)

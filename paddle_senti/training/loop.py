@@ -1,4 +1,4 @@
-"""The one loop: it fits one network on one split, and knows no task or network by name."""
+"""The one loop: it fits one network on one split, and knows no head or network by name."""
 
 import logging
 import math
@@ -12,8 +12,8 @@ from paddle_senti.arrays import Ints
 from paddle_senti.config import TrainingSettings
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.progress import stage
-from paddle_senti.heads.base import Split, Task
-from paddle_senti.store.model import set_weights, weights_of
+from paddle_senti.heads.passes import Splits, as_report
+from paddle_senti.store.model import Model, set_weights, weights_of
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.training import workers
 from paddle_senti.training.checkpoint import Checkpoint
@@ -25,12 +25,13 @@ logger = logging.getLogger(__name__)
 _SHUFFLE, _STEP = 1, 2  # separate streams of one seed
 
 
-def fit(
-    task: Task, train: Split, dev: Split, test: Split, settings: TrainingSettings, seed: int, run: RunFolder
-) -> None:
-    """Train from the run's checkpoint, if any, and leave the network with its best epoch's weights."""
-    network = task.network
-    task.prepare(train, settings.max_imbalance)
+def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) -> None:
+    """Train from the checkpoint of `run`, if any, and leave the model with the weights of its best epoch on `dev`.
+
+    An epoch is one pass over the first of the `train` splits. `test` is only logged, and only if the config asks.
+    """
+    network, settings, seed = model.network, model.config.training, model.config.seed
+    model.heads.prepare(train, settings.max_imbalance)
     state = workers.from_leader(Checkpoint.read(run.checkpoint) if workers.is_leader() else Checkpoint())
     progress, parameters = state.progress, [weight for weight in network.parameters() if weight.trainable]
     optimizer = make_optimizer(settings, *network.body_and_head_weights())
@@ -38,7 +39,8 @@ def fit(
         set_weights(network, state.weights, str(run.checkpoint))
         optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
 
-    epoch_steps = math.ceil(len(train) / settings.batch_size)
+    examples = len(next(iter(train.values())))
+    epoch_steps = math.ceil(examples / settings.batch_size)
     last_step = min(settings.epochs * epoch_steps, settings.max_steps or 2**62) if parameters else 0
     saved_at, order = time.monotonic(), None
     with (
@@ -47,14 +49,14 @@ def fit(
         stage("Training", last_step, progress.step) as report,
     ):
         if not parameters:
-            _end_epoch(task, dev, 1, settings, state, log)
+            _end_epoch(model, dev, 1, state, log)
         while progress.step < last_step and not progress.stopped:
             epoch, batch = divmod(progress.step, epoch_steps)
             if order is None or batch == 0:
-                order = runtime.seed(seed, _SHUFFLE, epoch).permutation(len(train))
+                order = runtime.seed(seed, _SHUFFLE, epoch).permutation(examples)
             runtime.seed(seed, _STEP, progress.step, runtime.rank())
             optimizer.set_lr(_learning_rate(settings, progress.step, last_step))
-            losses = _step(task, train, order[batch * settings.batch_size :][: settings.batch_size], parameters)
+            losses = _step(model, train, order[batch * settings.batch_size :][: settings.batch_size], parameters)
             progress.step += 1
             if not math.isfinite(sum(losses.values())):
                 raise UserError(f"The loss became NaN at step {progress.step}. Lower training.learning_rate.")
@@ -63,10 +65,10 @@ def fit(
             log("train", losses)
             report(progress.step, f"epoch {epoch + 1}, loss {np.mean(list(losses.values())):.3f}")
 
-            if settings.test_every and progress.step % settings.test_every == 0 and len(test):
-                log("test", task.score(test))
+            if settings.test_every and progress.step % settings.test_every == 0:
+                log("test", as_report(model.heads.metrics(test)) or {})
             if batch + 1 == epoch_steps or progress.step == last_step:
-                _end_epoch(task, dev, epoch + 1, settings, state, log)
+                _end_epoch(model, dev, epoch + 1, state, log)
                 progress.stopped = epoch + 1 - progress.best_epoch >= (settings.patience or math.inf)
             is_due = time.monotonic() - saved_at >= settings.checkpoint_seconds
             if workers.is_leader() and (is_due or progress.stopped or progress.step == last_step):
@@ -84,38 +86,51 @@ def _learning_rate(settings: TrainingSettings, step: int, last_step: int) -> flo
     return settings.learning_rate * min(1, rising, falling)
 
 
-def _step(task: Task, train: Split, rows: Ints, parameters: list[paddle.Tensor]) -> dict[str, float]:
+def _step(model: Model, train: Splits, rows: Ints, parameters: list[paddle.Tensor]) -> dict[str, float]:
     """Leave the gradient of the whole batch's loss in the parameters, and return the losses."""
-    share = workers.own_share(rows)
-    task.network.train()
+    own = workers.own_rows(rows)
+    model.network.train()
     # A worker with no rows of a short last batch still takes part, with a weight of zero.
-    losses = task.losses(train, share if len(share) else rows[:1])
-    task.network.eval()
-    values = paddle.stack(list(losses.values())) * (len(share) / len(rows))
+    losses = model.heads.losses(train, own if len(own) else rows[:1])
+    model.network.eval()
+    values = paddle.stack(list(losses.values())) * (len(own) / len(rows))
     values.sum().backward()
     totals = values.detach()
     workers.sum_across([totals, *(weight.grad for weight in parameters if weight.grad is not None)])
     return dict(zip(losses, totals.tolist(), strict=True))
 
 
-def _end_epoch(task: Task, dev: Split, epoch: int, settings: TrainingSettings, state: Checkpoint, log: Log) -> None:
+def _end_epoch(model: Model, dev: Splits, epoch: int, state: Checkpoint, log: Log) -> None:
     """Score the epoch's weights, or the running mean of them, and remember them if they are the best so far."""
-    learning = None
+    settings, learning = model.config.training, None
     if settings.average_from and epoch >= settings.average_from:
-        learning, count = weights_of(task.network), epoch - settings.average_from + 1
+        learning, count = weights_of(model.network), epoch - settings.average_from + 1
         state.average = {
             name: mean + (learning[name] - mean) / count for name, mean in (state.average or learning).items()
         }
-        set_weights(task.network, state.average, "the average")
+        set_weights(model.network, state.average, "the average")
     cost = -float(epoch)
-    if len(dev):
-        task.tune(dev)
-        metrics = workers.from_leader(task.score(dev))  # so that all workers stop together
-        log("dev", metrics)
-        logger.info(f"epoch {epoch}: dev {task.headline} {metrics[task.headline]:.4f}, loss {metrics['loss']:.4f}")
-        cost = {"lowest_loss": metrics["loss"], "best_score": -metrics[task.headline], "last": cost}[settings.keep]
+    if dev:
+        loss, score = _score_epoch(model, dev, epoch, log)
+        cost = {"lowest_loss": loss, "best_score": -score, "last": cost}[settings.keep]
     if state.progress.best_cost is None or cost < state.progress.best_cost:
         state.progress.best_cost, state.progress.best_epoch = cost, epoch
-        state.best_weights = weights_of(task.network)
+        state.best_weights = weights_of(model.network)
     if learning:
-        set_weights(task.network, learning, "the network")
+        set_weights(model.network, learning, "the network")
+
+
+def _score_epoch(model: Model, dev: Splits, epoch: int, log: Log) -> tuple[float, float]:
+    """The sums of the heads' losses and of their headline scores."""
+    for layer, split in dev.items():
+        model.heads[layer].tune(split)
+    scores = workers.from_leader(model.heads.metrics(dev))  # so that all workers stop together
+    loss, score, summary = 0.0, 0.0, []
+    for layer, metrics in scores.items():
+        headline, title = model.heads[layer].headline, f"{layer} " if len(scores) > 1 else ""
+        log(f"dev {title}".strip(), metrics)
+        loss += metrics["loss"]
+        score += metrics[headline]
+        summary.append(f"{title}{headline} {metrics[headline]:.4f}, loss {metrics['loss']:.4f}")
+    logger.info(f"epoch {epoch}: dev {'; '.join(summary)}")
+    return loss, score

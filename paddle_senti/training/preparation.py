@@ -7,56 +7,67 @@ from pathlib import Path
 
 from paddle_senti import runtime
 from paddle_senti.config import Config
-from paddle_senti.dataset import catalog
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.core import cache
+from paddle_senti.core.errors import UserError
+from paddle_senti.dataset import loading
+from paddle_senti.dataset.corpus import Corpus, texts_of
 from paddle_senti.features.base import Featurizer
-from paddle_senti.heads import TASKS
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.store.model import Model
-from paddle_senti.training import lessons, parses, workers
+from paddle_senti.training import lessons, starting, workers
 
 Obtain = Callable[[str], Path]
-"""From the name of a helper, a parser or a teacher, to its model."""
+"""From the name of a parser or a teacher to its model."""
 
 
 @dataclass(frozen=True)
 class Prepared:
     corpus: Corpus
     digest: str
+    """Of the training and development splits as they were read."""
+    other_digest: str
+    """Of the rest that a resumed run must find unchanged: the exact texts, the test split and the treebank."""
     featurizer: Featurizer
     parser: Model | None
 
     def new_model(self, settings: Config) -> Model:
-        model = Model(settings, self.corpus.labels, self.featurizer, self.digest, self.parser)
-        if self.parser:
-            self.featurizer.parser = parses.cached(self.parser.as_parser(), self.parser.digest())  # type: ignore[attr-defined]
-        return model
+        return Model(settings, self.corpus.labels, self.featurizer, self.digest, self.parser, keep_parses=True)
 
 
 def prepare(settings: Config, start: Model | None, obtain: Obtain) -> Prepared:
-    """`start` is a model to go on from, whose featurizer, parser and labels are kept."""
-    kind = TASKS[settings.model.head].kind
-    corpus = catalog.load_corpus(settings.data, kind, start.labels if start else None)
-    digest, own_texts = catalog.digest(corpus), [example.text for example in corpus.train]
-    corpus = catalog.with_extras(corpus, settings.data, kind)
-    catalog.describe(corpus)
+    """Read the data that `settings` name. `start` is a model to go on from, whose featurizer and parser are kept."""
+    data, layers = settings.data, settings.layers
+    corpus, trees = loading.load_corpus(data, layers, starting.required_labels(settings, start)), loading.treebank(data)
+    if start:
+        corpus = starting.with_earlier_labels(corpus, settings, start)
+    digest, own_texts = loading.digest(corpus.train, corpus.dev), texts_of(corpus.train)
+    other_digest = cache.key(loading.digest(corpus.test, trees), texts_of(corpus.train, corpus.dev, corpus.test))
+    corpus = loading.for_training(corpus, data, layers)
+    loading.describe(corpus)
 
     def teacher(name: str) -> Predictor:
         return Predictor(Model.read(obtain(name)), "dynamic", settings)
 
-    labelled = [lessons.taught(lesson, corpus, own_texts, kind, teacher) for lesson in settings.lessons]
-    corpus = replace(corpus, train=list(chain(*[corpus.train] * settings.data.repeat, *labelled)))
+    labelled = [lessons.labelled_by_teacher(lesson, corpus, own_texts, layers, teacher) for lesson in settings.lessons]
+    corpus = replace(corpus, train=list(chain(*[corpus.train] * data.repeat, *labelled, trees)))
+    for layer in layers:
+        if not (start and layer in start.heads) and not any(document.has(layer) for document in corpus.train):
+            raise UserError(
+                f"This model has a head for {layer}, and no training text has that layer. "
+                "Add data that has it (for trees, data.treebank), or leave the head out."
+            )
     if start:
-        return Prepared(corpus, digest, start.featurizer, start.parser)
-    parser = getattr(settings.features, "parser", None)
-    return Prepared(corpus, digest, _fitted(settings, corpus), Model.read(obtain(parser)) if parser else None)
+        return Prepared(corpus, digest, other_digest, start.featurizer, start.parser)
+    parser = settings.features.parser_source()
+    featurizer = _fitted(settings, corpus)
+    return Prepared(corpus, digest, other_digest, featurizer, Model.read(obtain(parser)) if parser else None)
 
 
 def _fitted(settings: Config, corpus: Corpus) -> Featurizer:
-    learnt = [*corpus.train, *corpus.dev] if settings.training.reuse_dev else corpus.train
     if not workers.is_leader():  # in-domain vectors would come out differently for each worker
         return settings.features.restore(workers.from_leader({}))
-    featurizer = settings.features.fit([example.text for example in learnt], corpus)
+    texts = texts_of(corpus.train, corpus.dev if settings.training.reuse_dev else ())
+    featurizer = settings.features.fit(texts, corpus)
     if runtime.workers() > 1:
         workers.from_leader(featurizer.files())
     return featurizer

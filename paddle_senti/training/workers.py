@@ -23,7 +23,7 @@ def is_leader() -> bool:
     return runtime.rank() == 0
 
 
-def own_share(rows: Ints) -> Ints:
+def own_rows(rows: Ints) -> Ints:
     return rows[runtime.rank() :: runtime.workers()]
 
 

@@ -25,7 +25,7 @@ from starlette.requests import ClientDisconnect
 import paddle_senti
 from paddle_senti.analysis.analyzer import Analyzer
 from paddle_senti.core.errors import UserError
-from paddle_senti.heads.base import Record
+from paddle_senti.document import Record
 from paddle_senti.inference.predictor import Predictor
 from paddle_senti.tables.writers import to_json
 from paddle_senti.text.tokenizer import check_length

@@ -9,7 +9,7 @@ from pathlib import Path
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects import marked, semeval, tabular
 from paddle_senti.dataset.aspects.mentions import gather
-from paddle_senti.dataset.examples import Aspect, AspectExample, labels_in
+from paddle_senti.document import Document
 from paddle_senti.tables.decoding import encoding_of, read_lines
 from paddle_senti.tables.formats import TABLE_EXTENSIONS, open_like
 from paddle_senti.tables.labels import LabelledSettings, LabelReader, spellings
@@ -22,33 +22,31 @@ def read_aspects(
     settings: LabelledSettings,
     known_labels: Sequence[str] | None = None,
     like: LabelledSettings | None = None,
-) -> list[AspectExample]:
-    """The arguments are those of `labelled.read_examples`."""
+) -> list[Document]:
+    """The arguments are those of `labelled.read_labelled`."""
     notes = Counter[str]()
-    examples = _read(path, settings, like, notes)
-    aspects = [aspect for example in examples for aspect in example.aspects]
+    documents = _read(path, settings, like, notes)
+    aspects = [aspect for document in documents for aspect in document.aspects or ()]
     losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items() if count) or "none"
     logger.info(
-        f"Read {len(examples):,} texts from {path}. Kept {len(aspects):,} aspects, of which "
+        f"Read {len(documents):,} texts from {path}. Kept {len(aspects):,} aspects, of which "
         f"{sum(not aspect.label for aspect in aspects):,} have no single polarity; dropped {losses}."
     )
     if not aspects:
         raise UserError(f"{path} has no aspect terms that occur in their texts.")
-    spelling = spellings(path, (label for example in examples for label in labels_in(example)), known_labels)
-    return _relabelled(examples, spelling.get)
+    spelling = spellings(path, (label for document in documents for label in document.labels("polarity")), known_labels)
+    return _relabelled(documents, spelling.get)
 
 
-def _read(
-    path: Path, settings: LabelledSettings, like: LabelledSettings | None, notes: Counter[str]
-) -> list[AspectExample]:
+def _read(path: Path, settings: LabelledSettings, like: LabelledSettings | None, notes: Counter[str]) -> list[Document]:
     read_label = LabelReader(settings, like)
     is_table = not path.is_file() or path.suffix.lower() in TABLE_EXTENSIONS
-    if is_table or (examples := _read_marked(path, settings.encoding or encoding_of(path), notes)) is None:
+    if is_table or (documents := _read_marked(path, settings.encoding or encoding_of(path), notes)) is None:
         return gather(tabular.read(*open_like(path, settings, like, labelled=True), read_label, notes), notes)
-    return _relabelled(examples, lambda label: read_label(label, str(path)))
+    return _relabelled(documents, lambda label: read_label(label, str(path)))
 
 
-def _read_marked(path: Path, encoding: str, notes: Counter[str]) -> list[AspectExample] | None:
+def _read_marked(path: Path, encoding: str, notes: Counter[str]) -> list[Document] | None:
     """The first line tells these formats apart: their files have all sorts of extensions."""
     first = "".join(islice(filter(str.strip, read_lines(path, encoding)), 1)).strip()
     if marked.PLACEHOLDER in first:
@@ -58,8 +56,8 @@ def _read_marked(path: Path, encoding: str, notes: Counter[str]) -> list[AspectE
     return semeval.read(path, notes) if first.startswith("<") else None
 
 
-def _relabelled(examples: Sequence[AspectExample], rename: Callable[[str], str | None]) -> list[AspectExample]:
-    return [
-        AspectExample(text, tuple(Aspect(start, end, label and rename(label)) for start, end, label in aspects))
-        for text, aspects in examples
-    ]
+def _relabelled(documents: list[Document], rename: Callable[[str], str | None]) -> list[Document]:
+    for document in documents:
+        for aspect in document.aspects or ():
+            aspect.label = aspect.label and rename(aspect.label)
+    return documents

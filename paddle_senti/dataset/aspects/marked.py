@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from paddle_senti.core.errors import UserError
-from paddle_senti.dataset.examples import NEGATIVE, NEUTRAL, POSITIVE, Aspect
+from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Aspect
 
 PLACEHOLDER = "$T$"
 TAGGED_TOKEN = re.compile(r"(.*\S)\s+(O|B-ASP|I-ASP)\s+(\S+)")
@@ -27,10 +27,8 @@ def read_three_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[str, As
         left, _, right = sentence.partition(PLACEHOLDER)
         before, inside = left.split(), term.split()
         text, spans = _joined([*before, *inside, *right.replace(PLACEHOLDER, term).split()])
-        yield (
-            text,
-            Aspect(spans[len(before)][0], spans[len(before) + len(inside) - 1][1], names.get(label, label.lower())),
-        )
+        start, end = spans[len(before)][0], spans[len(before) + len(inside) - 1][1]
+        yield text, Aspect(start, end, names.get(label, label.lower()))
 
 
 def read_tagged(path: Path, lines: Iterable[str]) -> Iterator[tuple[str, Aspect | None]]:

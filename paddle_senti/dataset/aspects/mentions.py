@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from paddle_senti.dataset.examples import Aspect, AspectExample
+from paddle_senti.document import Aspect, Document
 
 
-def gather(mentions: Iterable[tuple[str, Aspect | None]], notes: Counter[str]) -> list[AspectExample]:
-    """One example for each text. A span counts once, and has no label if its mentions disagree."""
+def gather(mentions: Iterable[tuple[str, Aspect | None]], notes: Counter[str]) -> list[Document]:
+    """One document for each text. A span counts once, and has no label if its mentions disagree."""
     texts: dict[str, dict[tuple[int, int], set[str]]] = {}
     for text, aspect in mentions:
         spans = texts.setdefault(text, {})
         if aspect:
-            notes["repeating a span"] += aspect[:2] in spans
-            spans.setdefault(aspect[:2], set()).update([aspect.label] if aspect.label else [])
+            span = (aspect.start, aspect.end)
+            notes["repeating a span"] += span in spans
+            spans.setdefault(span, set()).update([aspect.label] if aspect.label else [])
     return [
-        AspectExample(text, tuple(Aspect(*span, _agreed(labels)) for span, labels in sorted(spans.items())))
+        Document(text, aspects=[Aspect(*span, _agreed(labels)) for span, labels in sorted(spans.items())])
         for text, spans in texts.items()
     ]
 

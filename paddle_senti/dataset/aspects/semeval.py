@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects.mentions import gather
-from paddle_senti.dataset.examples import Aspect, AspectExample
+from paddle_senti.document import Aspect, Document
 
 
 def parsed(path: Path) -> ElementTree.Element:
@@ -17,11 +17,11 @@ def parsed(path: Path) -> ElementTree.Element:
         raise UserError(f"{path} is not well-formed XML in UTF-8 or UTF-16: {error}.") from None
 
 
-def read(path: Path, notes: Counter[str]) -> list[AspectExample]:
+def read(path: Path, notes: Counter[str]) -> list[Document]:
     """A sentence that the file repeats stays repeated, as in the official scores."""
     root = parsed(path)
     return [
-        example for sentence in root.iter("sentence") for example in gather(_mentions(path, sentence, notes), notes)
+        document for sentence in root.iter("sentence") for document in gather(_mentions(path, sentence, notes), notes)
     ]
 
 

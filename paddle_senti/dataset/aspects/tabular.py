@@ -6,7 +6,7 @@ from typing import Any
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects.mentions import find_term
-from paddle_senti.dataset.examples import Aspect
+from paddle_senti.document import Aspect
 from paddle_senti.tables.columns import ASPECT, LABEL, START, TEXT
 from paddle_senti.tables.labels import LabelledSettings, LabelReader
 from paddle_senti.tables.table import Table, as_text

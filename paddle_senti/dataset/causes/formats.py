@@ -11,11 +11,12 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.aspects.mentions import find_term
 from paddle_senti.dataset.causes import marked, markup
-from paddle_senti.dataset.examples import CauseExample, Corpus, Emotion
+from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.splits import hold_out
+from paddle_senti.document import Document
 from paddle_senti.tables.columns import TEXT, Role
 from paddle_senti.tables.decoding import encoding_of, read_lines
-from paddle_senti.tables.formats import WORKBOOKS, open_table
+from paddle_senti.tables.formats import BINARY_TABLES, open_table
 from paddle_senti.tables.table import Table, TableSettings, as_text
 from paddle_senti.text.sentences import Span
 from paddle_senti.text.tokenizer import check_length
@@ -36,23 +37,23 @@ def english() -> Corpus:
     )
 
 
-def read_causes(path: Path, settings: TableSettings) -> list[CauseExample]:
+def read_causes(path: Path, settings: TableSettings) -> list[Document]:
     notes = Counter[str]()
-    examples = list(_read(path, settings, notes))
+    documents = list(_read(path, settings, notes))
     losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items()) or "none"
-    logger.info(f"Read {len(examples):,} emotions with their causes from {path}; dropped {losses}.")
-    if not examples:
+    logger.info(f"Read {len(documents):,} emotions with their causes from {path}; dropped {losses}.")
+    if not documents:
         raise UserError(f"{path} has no text with both an emotion and a cause.")
-    return examples
+    return documents
 
 
 def _corpus(name: str, advice: str) -> Corpus:
     train, dev, test = hold_out(read_causes(Resource(name, advice=advice).path(), TableSettings()), 0.1, 0.1)
-    return Corpus(train, dev, test, labels=())
+    return Corpus(train, dev, test, labels={})
 
 
-def _read(path: Path, settings: TableSettings, notes: Counter[str]) -> Iterator[CauseExample]:
-    if path.is_file() and path.suffix.lower() not in WORKBOOKS:
+def _read(path: Path, settings: TableSettings, notes: Counter[str]) -> Iterator[Document]:
+    if path.is_file() and path.suffix.lower() not in BINARY_TABLES:
         lines = list(read_lines(path, settings.encoding or encoding_of(path)))
         head = [line for line in lines if line.strip()][:10] or [""]
         if head[0].lstrip().startswith("<"):
@@ -65,7 +66,7 @@ def _read(path: Path, settings: TableSettings, notes: Counter[str]) -> Iterator[
     return _from_table(open_table(path, settings, labelled=True), settings, notes)
 
 
-def _from_table(table: Table, settings: TableSettings, notes: Counter[str]) -> Iterator[CauseExample]:
+def _from_table(table: Table, settings: TableSettings, notes: Counter[str]) -> Iterator[Document]:
     """Columns text, emotion and cause; or text and emotions, as `predict` writes them."""
     text_at = TEXT.find(table, settings.text_column)
     if not _EMOTION.candidates(table.columns, None):
@@ -78,8 +79,8 @@ def _from_table(table: Table, settings: TableSettings, notes: Counter[str]) -> I
             own = emotion.get("cause") if isinstance(emotion, dict) else None
             causes = _listed(own or (None if cause_at is None else cells[cause_at]))
             if emotion and causes:
-                spans = tuple(_span(text, cause, place) for cause in causes)
-                yield CauseExample(text, Emotion(*_span(text, emotion, place), spans))
+                spans = [_span(text, cause, place) for cause in causes]
+                yield marked.with_emotion(text, _span(text, emotion, place), spans)
             else:
                 notes["without an emotion and a cause"] += 1
 

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.causes.marked import Clause, from_clauses
-from paddle_senti.dataset.examples import CauseExample
+from paddle_senti.document import Document
 
 
-def read(path: Path, content: str, notes: Counter[str]) -> Iterator[CauseExample]:
+def read(path: Path, content: str, notes: Counter[str]) -> Iterator[Document]:
     """The article's edition has no single root, and curly quotes around its attributes."""
     body = re.sub(r"<[^<>]*>", lambda tag: "" if tag[0][1] == "?" else re.sub("[“”]", '"', tag[0]), content)
     try:
@@ -27,5 +27,5 @@ def read(path: Path, content: str, notes: Counter[str]) -> Iterator[CauseExample
 def _clause(element: ElementTree.Element) -> Clause:
     text = (element.findtext("{*}text") or "").strip()
     causes = [(cause.text or "").strip() for cause in element.iterfind("{*}cause")]
-    whole = [text] * (element.get("cause", "").upper() == "Y")
+    whole = [text] if element.get("cause", "").upper() == "Y" else []
     return Clause(text, (element.findtext("{*}keywords") or "").strip() if text else "", causes or whole)

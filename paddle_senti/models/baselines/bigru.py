@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.syntax import SentenceSettings, SyntaxFeaturizer
-from paddle_senti.models.base import Classifier, NetworkSettings
+from paddle_senti.models.base import Classifier, NetworkSettings, Reading
 from paddle_senti.models.layers.sentence_head import SentenceHead
 from paddle_senti.models.layers.tokens import attend, final_states
 from paddle_senti.ops.gru import bigru_states
@@ -62,18 +62,26 @@ class PooledGru(nn.Layer):
         self.salience = nn.Linear(2 * units, 1, bias_attr=False) if attention else None
 
     def forward(self, table: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
+        return self.read(table, rows, lengths).text
+
+    def read(self, table: Tensor, rows: Tensor, lengths: Tensor) -> Reading:
         packing = Packing(rows, lengths)
         states = bigru_states(self.gru, table, rows, packing)  # [N, 2 * units]
         if self.salience is None:
-            return final_states(states, packing)
-        return attend(packing.unpack(states), packing.unpack(self.salience(paddle.tanh(states))).squeeze(2), packing)[1]
+            return Reading(final_states(states, packing), states, packing.index)
+        scores = packing.unpack(self.salience(paddle.tanh(states))).squeeze(2)
+        return Reading(attend(packing.unpack(states), scores, packing)[1], states, packing.index)
 
 
 class BiGru(SentenceNetwork):
     def __init__(self, featurizer: SyntaxFeaturizer, classes: int, settings: BiGruSettings) -> None:
         super().__init__(featurizer, 2 * settings.hidden, classes, settings.dropout)
         self.text = PooledGru(featurizer.size, settings.hidden, settings.attention)
+        self.state_size = 2 * settings.hidden
 
     def embed(self, *inputs: Tensor) -> Tensor:
+        return self.read(*inputs).text
+
+    def read(self, *inputs: Tensor) -> Reading:
         vectors, words, rows, lengths = inputs
-        return self.text(self.table(vectors, words), rows, lengths)
+        return self.text.read(self.table(vectors, words), rows, lengths)

@@ -21,6 +21,7 @@ class ConvolutionNet(Classifier):
     """
 
     graph_batch_tokens = 32_768
+    head_layers = ("fc",)
 
     def __init__(self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512) -> None:
         super().__init__()
@@ -35,19 +36,17 @@ class ConvolutionNet(Classifier):
         conv_4 = self.sequence_conv[1](vectors, rows, lengths)
         return self.fc[0](conv_3, conv_4)  # [B, class_dim]
 
-    def shares(self, featurizer: WordFeaturizer, texts: Sequence[str]) -> Floats:
+    def token_logits(self, featurizer: WordFeaturizer, texts: Sequence[str]) -> Floats:
         words = featurizer.encode(texts).arrays["words"]
-        shares, embedding = (
-            Ragged(np.zeros((len(words.values), len(self.fc[0].bias))), words.offsets),
-            self.embedding.weight.numpy(),
-        )
+        by_token = Ragged(np.zeros((len(words.values), len(self.fc[0].bias))), words.offsets)
+        embedding = self.embedding.weight.numpy()
         for conv, output in zip(self.sequence_conv, self.fc[0].weights, strict=True):
             weight, bias, to_logits = conv.weight.numpy(), conv.bias.numpy(), output.numpy()
             for row, length in enumerate(words.lengths):
                 for first, values in convolved(embedding, words[row], weight):
                     logits = np.tanh(values + bias) @ to_logits / length**0.5
-                    credit(shares[row], first + np.arange(len(values)), len(weight) // embedding.shape[1], logits)
-        return shares.values
+                    credit(by_token[row], first + np.arange(len(values)), len(weight) // embedding.shape[1], logits)
+        return by_token.values
 
 
 class ConvolutionNetSettings(NetworkSettings):

@@ -18,6 +18,7 @@ class DynamicRnnLstm(Classifier):
     """
 
     graph_batch_tokens = 131_072  # a step costs the graph much the same for one text as for fifty
+    head_layers = ("fc.1",)
 
     def __init__(self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512) -> None:
         super().__init__()

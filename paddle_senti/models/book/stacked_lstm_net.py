@@ -27,6 +27,7 @@ class StackedLstmNet(Classifier):
         self, input_dim: int, class_dim: int = 2, emb_dim: int = 128, hid_dim: int = 512, stacked_num: int = 3
     ) -> None:
         super().__init__()
+        self.head_layers = (f"fc.{stacked_num}",)
         pair = [hid_dim, hid_dim // 4]
         self.embedding = nn.Embedding(input_dim, emb_dim)
         later = [Fc(pair, hid_dim) for _ in range(stacked_num - 1)]

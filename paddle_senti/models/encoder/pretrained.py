@@ -18,7 +18,7 @@ from paddle_senti.ops.packed import dropout
 
 class PretrainedSettings(EncoderSettings):
     def build(self, featurizer: PieceFeaturizer, classes: int = 0) -> Network:
-        networks = {"label": PretrainedClassifier, "aspects": PretrainedTagger}
+        networks: dict[str | None, type[_Pretrained]] = {"label": PretrainedClassifier, "aspects": PretrainedTagger}
         return networks.get(self.head, PretrainedPolarity)(featurizer, classes, self)
 
 

@@ -19,11 +19,11 @@ def convolved(embedding: Floats, words: Ints, weight: Floats) -> Iterator[tuple[
         yield first, vectors.reshape(len(places), -1) @ weight
 
 
-def credit(shares: Floats, positions: Ints, width: int, values: Floats) -> None:
-    """Add each position's `values` [P, C] to `shares` [T, C], in equal parts for the tokens of its window."""
+def credit(by_token: Floats, positions: Ints, width: int, values: Floats) -> None:
+    """Add each position's `values` [P, C] to `by_token` [T, C], in equal parts for the tokens of its window."""
     places = _windows(positions, width)
-    inside = (places >= 0) & (places < len(shares))
-    np.add.at(shares, places[inside], (values / inside.sum(axis=1, keepdims=True)).repeat(inside.sum(axis=1), axis=0))
+    inside = (places >= 0) & (places < len(by_token))
+    np.add.at(by_token, places[inside], (values / inside.sum(axis=1, keepdims=True)).repeat(inside.sum(axis=1), axis=0))
 
 
 def _windows(positions: Ints, width: int) -> Ints:

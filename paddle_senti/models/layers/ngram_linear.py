@@ -34,14 +34,14 @@ class NgramLinear(nn.Layer):
         scores = paddle.stack([*svms, sums[_RATIOS] * by_ratio], axis=2)
         return paddle.concat([scores, -scores], axis=1) if self.sides == 1 else scores  # [B, C, 3]
 
-    def shares(self, ngrams: Ragged) -> Floats:
+    def ngram_scores(self, ngrams: Ragged) -> Floats:
         """[all the texts' n-grams, C, 3]: what each adds to its text's three scores."""
         rows = bridge.view(self.table.cpu())[ngrams.values].reshape(-1, len(_COLUMNS), self.sides)
         sums = np.zeros((len(ngrams), *rows.shape[1:]))
         np.add.at(sums, ngrams.owners, rows)
         norms = (sums[:, [_RATIO_SQUARES, _IDF_SQUARES, _RATIO_SQUARES]] + 1) ** -0.5
-        shares = (rows[:, [_RATIO_WEIGHTS, _IDF_WEIGHTS, _RATIOS]] * norms[ngrams.owners]).transpose(0, 2, 1)
-        return np.concatenate([shares, -shares], axis=1) if self.sides == 1 else shares
+        scores = (rows[:, [_RATIO_WEIGHTS, _IDF_WEIGHTS, _RATIOS]] * norms[ngrams.owners]).transpose(0, 2, 1)
+        return np.concatenate([scores, -scores], axis=1) if self.sides == 1 else scores
 
     def solve(self, texts: Ragged, classes: Ints, importance: Floats) -> None:
         """Every call starts from the weights that the first one found here: zeros, or an earlier model's."""

@@ -21,6 +21,7 @@ class DeCnn(Tagger):
     """Four convolutions over frozen general and in-domain vectors, with no pooling, then a tag for each token."""
 
     batch_tokens = graph_batch_tokens = 4096
+    head_layers = ("output", "crf")
 
     def __init__(
         self, size: int, filters: int = 256, dropout: float = 0.55, max_pool: bool = False, crf: bool = False

@@ -7,7 +7,7 @@ from paddle import Tensor, nn
 from pydantic import NonNegativeFloat
 
 from paddle_senti.features.vectors import VectorFeaturizer
-from paddle_senti.models.base import AspectClassifier
+from paddle_senti.models.base import AspectClassifier, Network
 from paddle_senti.models.layers.tokens import attend, distance_to, mean_over, tokens_of
 from paddle_senti.models.parsers.arc_parser import ArcParser, ArcParserSettings
 from paddle_senti.ops.packed import Packing
@@ -19,15 +19,20 @@ class DependencyAttentionSettings(ArcParserSettings):
     parser_weight: NonNegativeFloat = 0.1
     """The paper's lambda. 0 is the baseline, an attention LSTM that learns no syntax."""
 
+    def side_heads(self) -> list[str]:
+        return ["dependencies"] if self.parser_weight else []
+
     def build(self, featurizer: VectorFeaturizer, classes: int) -> "DependencyAttention":
         return DependencyAttention(featurizer, classes, self)
 
 
 class DependencyAttention(AspectClassifier):
-    """An attention LSTM that shares its embedding and LSTM with a parser, which only training runs.
+    """An embedding and an LSTM under two heads: attention for polarity, and a parser that prediction leaves out.
 
     t = FC(mean of the aspect's embeddings);  a = softmax_i(tanh(h_i . W t));  logits = W_o sum a_i h_i
     """
+
+    head_layers = ("target", "query", "output", *ArcParser.head_layers)
 
     def __init__(self, featurizer: VectorFeaturizer, classes: int, settings: DependencyAttentionSettings) -> None:
         super().__init__()
@@ -35,6 +40,9 @@ class DependencyAttention(AspectClassifier):
         self.target = nn.Linear(featurizer.size, featurizer.size)
         self.query = nn.Linear(featurizer.size, settings.hidden, bias_attr=False)
         self.output = nn.Linear(settings.hidden, classes)
+
+    def side_heads(self) -> list[tuple[str, Network, float]]:
+        return [("dependencies", self.parser, self.parser_weight)] if self.parser_weight else []
 
     def forward(self, *inputs: Tensor) -> Tensor:
         return self.output(self._attend(*inputs)[1])  # [B, C]

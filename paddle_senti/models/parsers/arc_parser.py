@@ -39,6 +39,7 @@ class ArcParser(Network):
 
     inputs = ("vectors", "words", "rows", "lengths")
     batch_tokens = 4096
+    head_layers = ("roles", "root", "vector")
 
     def __init__(self, featurizer: VectorFeaturizer, settings: ArcParserSettings) -> None:
         super().__init__()
@@ -53,9 +54,9 @@ class ArcParser(Network):
         self.root = self.create_parameter([1, settings.arc_dim])
         self.vector = self.create_parameter([settings.arc_dim], nn.initializer.Uniform(-0.7, 0.7))
 
-    def infer(self, *inputs: Tensor) -> Tensor:
-        """[B, T, 1 + T]: for each word, the score of the root and of each word as its head."""
-        return self._all_arcs(*self._roles(*inputs))
+    def outputs(self, *inputs: Tensor) -> dict[str, Tensor]:
+        """`arcs` [B, T, 1 + T]: for each word, the score of the root and of each word as its head."""
+        return {"arcs": self._all_arcs(*self._roles(*inputs))}
 
     def hinge(self, gold: Tensor, *inputs: Tensor) -> Tensor:
         """`max over trees [score + wrong arcs] - score of gold`, summed over a sentence, for heads `gold` [B, T]."""

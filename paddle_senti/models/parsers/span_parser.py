@@ -12,7 +12,6 @@ from paddle_senti.features.phrases import ENDINGS, PhraseFeaturizer, PhraseSetti
 from paddle_senti.models.base import Network, NetworkSettings
 from paddle_senti.models.layers.tokens import Encoder, TokenLinear, drop_words, tokens_of
 from paddle_senti.ops.packed import Packing
-from paddle_senti.ops.sequence import look_up
 
 _LEARNT_DIM = 32
 
@@ -41,6 +40,7 @@ class SpanParser(Network):
 
     inputs = ("vectors", "words", "endings", "rows", "lengths")
     batch_tokens = graph_batch_tokens = 1024
+    head_layers = ("edges", "chains", "tags")
 
     def __init__(self, featurizer: PhraseFeaturizer, settings: SpanParserSettings) -> None:
         super().__init__()
@@ -67,10 +67,21 @@ class SpanParser(Network):
         hidden = F.relu(tokens_of(left, lasts - steps, spans) + tokens_of(right, lasts, spans))  # [S, span_dim]
         return self.chains(hidden, spans), self.tags(states, packing), spans, packing
 
-    def infer(self, *inputs: Tensor) -> Tensor:
-        """[B, T, T, 3], by first token and width less one: a span's gain as a phrase, its chain, its first's tag."""
+    def outputs(self, *inputs: Tensor) -> dict[str, Tensor]:
+        """`gains` and `chains` [B, T, T], by a span's first token and its width less one, and `tags` [B, T]."""
         chains, tags, spans, packing = self(*inputs)
-        phrases = chains[:, 1:]
-        best = paddle.stack([phrases.max(axis=1) - chains[:, 0], phrases.argmax(axis=1).astype("float32") + 1], axis=1)
-        tag = tags.argmax(axis=1).astype("float32").reshape([-1, 1, 1]) * spans.mask
-        return look_up(paddle.concat([spans.unpack(best), tag], axis=2), (packing.index - 1).clip(min=0))
+        phrases, tokens = chains[:, 1:], (packing.index - 1).clip(min=0)
+
+        def by_span(values: Tensor) -> Tensor:
+            return _gathered(_gathered(values, (spans.index - 1).clip(min=0)), tokens)
+
+        return {
+            "gains": by_span(phrases.max(axis=1) - chains[:, 0]),
+            "chains": by_span(phrases.argmax(axis=1) + 1),
+            "tags": _gathered(tags.argmax(axis=1), tokens),
+        }
+
+
+def _gathered(values: Tensor, index: Tensor) -> Tensor:
+    """`values[index]`, for a matrix of indices."""
+    return paddle.gather_nd(values, index.unsqueeze(2))

@@ -53,6 +53,8 @@ class NgramCnn(Classifier):
     fit the training set first and leave the CNNs nothing to learn from.
     """
 
+    head_layers = ("linear", "blend", "output")
+
     def __init__(self, words: int, ngrams: int, classes: int, settings: NgramCnnSettings) -> None:
         super().__init__()
         self.inputs = ("ngrams", "words", "lengths") if settings.cnns else ("ngrams",)
@@ -77,15 +79,15 @@ class NgramCnn(Classifier):
             paddle.concat([cnn.embed(*inputs[1:]) for cnn in self.cnns], axis=1) if len(self.cnns) else super().embed()
         )
 
-    def shares(self, featurizer: NgramFeaturizer, texts: Sequence[str]) -> Floats:
+    def token_logits(self, featurizer: NgramFeaturizer, texts: Sequence[str]) -> Floats:
         """A token gets equal parts of each n-gram that it is in, and of each filter whose peak it is under."""
         words, scales = featurizer.encode(texts).arrays["words"], self.blend.scales.numpy()
         ngrams, owners, tokens, parts = featurizer.occurrences(texts)
-        shares = Ragged(np.zeros((len(words.values), len(self.blend.bias))), words.offsets)
-        np.add.at(shares.values, tokens, (self.linear.shares(ngrams) @ scales[:3])[owners] * parts[:, None])
+        by_token = Ragged(np.zeros((len(words.values), len(self.blend.bias))), words.offsets)
+        np.add.at(by_token.values, tokens, (self.linear.ngram_scores(ngrams) @ scales[:3])[owners] * parts[:, None])
         for cnn in self.cnns:
-            cnn.add_shares(words, shares, scales[3] / len(self.cnns))
-        return shares.values
+            cnn.add_token_logits(words, by_token, scales[3] / len(self.cnns))
+        return by_token.values
 
     def initialize(self, features: Features) -> None:
         if len(self.cnns) > 0:
@@ -97,7 +99,7 @@ class NgramCnn(Classifier):
         self.linear.solve(features.arrays["ngrams"], classes, importance)
 
     def calibrate(self, features: Features, classes: Ints, importance: Floats) -> None:
-        self.blend.fit(np.asarray(self.run(features, self.scores)), classes, importance)
+        self.blend.fit(np.asarray(self.rows_of(features, self.scores)), classes, importance)
 
 
 class MaxPooledCnn(nn.Layer):
@@ -127,7 +129,7 @@ class MaxPooledCnn(nn.Layer):
         peaks = paddle.concat([conv_max_pool(vectors, rows, lengths, weight) for weight in self.filters], axis=1)
         return F.relu(peaks + self.bias)
 
-    def add_shares(self, words: Ragged, shares: Ragged, scale: float) -> None:
+    def add_token_logits(self, words: Ragged, by_token: Ragged, scale: float) -> None:
         embedding, count = bridge.view(self.embedding.weight.cpu()), len(self.filters)
         biases, outputs = np.split(self.bias.numpy(), count), np.split(self.output.weight.numpy() * scale, count)
         for weight, bias, output in zip((each.numpy() for each in self.filters), biases, outputs, strict=True):
@@ -136,4 +138,6 @@ class MaxPooledCnn(nn.Layer):
                 for first, values in convolved(embedding, words[row], weight):
                     places = np.where(values.max(axis=0) > peaks, first + values.argmax(axis=0), places)
                     peaks = np.maximum(peaks, values.max(axis=0))
-                credit(shares[row], places, len(weight) // embedding.shape[1], (peaks + bias).clip(0)[:, None] * output)
+                credit(
+                    by_token[row], places, len(weight) // embedding.shape[1], (peaks + bias).clip(0)[:, None] * output
+                )

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.resources import Resource
-from paddle_senti.dataset.examples import Corpus
+from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.document import Document
 from paddle_senti.tables.decoding import read_text
-from paddle_senti.text.brackets import BracketError, Bracketing, read_brackets
+from paddle_senti.text.brackets import BracketError, read_brackets
 
 _OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 _LONGEST_TREE = 2500  # characters; parsing takes time with the cube of the words
@@ -21,20 +22,26 @@ def masc_gum() -> Corpus:
     """
     masc = Resource("masc", advice="It is the Penn Treebank layer of https://anc.org/data/masc/.").path()
     gum = Resource("gum/const", advice="It is in https://github.com/amir-zeldes/gum.").path()
-    train, dev, test = splits = [], [], []  # type: ignore[var-annotated]
+    train: list[Document] = []
+    dev: list[Document] = []
+    test: list[Document] = []
     for file in sorted(masc.glob("*.mrg*")):
-        if not file.name.startswith("wsj_") and (trees := read_trees(file)):
+        if not file.name.startswith("wsj_"):
+            trees = read_constituents(file)
             wording = re.sub(r"\W", "", "".join(tree.text for tree in trees).lower())
-            splits[max(0, zlib.crc32(wording.encode()) % 10 - 7)].extend(trees)
-    train += [
-        tree for genre in _OPEN_GENRES for file in sorted(gum.glob(f"GUM_{genre}_*")) for tree in read_trees(file)
-    ]
-    return Corpus(train, dev, test, labels=())
+            tenth = zlib.crc32(wording.encode()) % 10
+            split = {8: dev, 9: test}.get(tenth, train)
+            split += trees
+    for genre in _OPEN_GENRES:
+        for file in sorted(gum.glob(f"GUM_{genre}_*")):
+            train += read_constituents(file)
+    return Corpus(train, dev, test, labels={})
 
 
-def read_trees(path: Path, encoding: str | None = None) -> list[Bracketing]:
+def read_constituents(path: Path, encoding: str | None = None) -> list[Document]:
     try:
-        trees = list(read_brackets(read_text(path, encoding)))
+        sentences = read_brackets(read_text(path, encoding))
+        trees = [Document(text, constituents=list(nodes)) for text, nodes in sentences]
     except BracketError as error:
         raise UserError(f"{path}, {error}. Expected trees like (S (NP (PRP It)) (VP (VBZ works))).") from None
     if not trees:

@@ -1,0 +1,49 @@
+"""Scoring a stored model on labelled data."""
+
+from pathlib import Path
+
+from paddle_senti import runtime
+from paddle_senti.config import Overrides, overridden, validated
+from paddle_senti.core.errors import UserError
+from paddle_senti.dataset import loading
+from paddle_senti.dataset.files import read_documents
+from paddle_senti.heads.base import Metrics
+from paddle_senti.inference.predictor import Engine, load
+from paddle_senti.store.model import find_model
+from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.tables.labels import LabelledSettings
+
+
+def evaluate(
+    model: str | Path,
+    data: str | Path | None = None,
+    overrides: Overrides = None,
+    engine: Engine = "dynamic",
+    extractor: str | Path | None = None,
+) -> Metrics:
+    """Score `model` on the labelled file `data`, or else on the test split of the data that it was trained on.
+
+    `overrides` takes `device`, `threads`, `kernels`, and the `data.` keys that say how to read a file. `engine` and
+    `extractor` are `load`'s.
+    """
+    options = overridden({}, overrides)
+    reading = options.pop("data", {})
+    predictor = load(model, engine, extractor, **dict(validated(runtime.RuntimeSettings, options)))
+    trained_on, labels = predictor.model.config.data, predictor.model.labels
+    if data:
+        how = validated(LabelledSettings, reading, "data.")
+        return predictor.evaluate(read_documents(Path(data), predictor.layers, how, labels, trained_on))
+
+    paths = RunFolder(find_model(model).parent).data_paths()  # the model itself holds only the files' names
+    stored = {} if "corpus" in reading else {**trained_on.model_dump(), **paths}
+    source = validated(loading.DataSettings, {**stored, **reading}, "data.")
+    if source.file and not source.file.exists():
+        raise UserError(
+            f"This model's test split is in {source.file}, which is not here. Give a labelled file with --data."
+        )
+    corpus = loading.load_corpus(source, predictor.model.config.layers, labels)
+    if source.file and loading.digest(corpus.train, corpus.dev) != predictor.model.data_digest:
+        raise UserError(f"{source.file} has changed since training, and its test split with it. Give --data.")
+    if not corpus.test:
+        raise UserError("No test split was held out for this model. Give a labelled file with --data.")
+    return predictor.evaluate(corpus.test)
