@@ -14,6 +14,8 @@ from rich.console import Console
 from rich.table import Table
 
 HERE = Path(__file__).parent
+TORCH_ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
+"""Has glibc keep freed memory, as the allocators that PyTorch's tuning guide recommends do."""
 
 
 def measure(script, *arguments, python=sys.executable, **environment):
@@ -36,6 +38,17 @@ def timed(results, name):
     start = time.perf_counter()
     yield
     results[name] = time.perf_counter() - start
+
+
+def best_time(job, seconds, cpu_time=False):
+    """The least time that `job` takes, when it is repeated for so many `seconds` and at least twice."""
+    clock = time.process_time if cpu_time else time.perf_counter
+    times = []
+    while len(times) < 2 or sum(times[1:]) < seconds:  # the first round may compile
+        start = clock()
+        job()
+        times.append(clock() - start)
+    return min(times)
 
 
 def show(title, columns, rows):

@@ -1,81 +1,49 @@
-"""The four papers' networks beside the same networks in float32 PyTorch, in seconds for one epoch.
+"""The four papers' networks beside the same networks in PyTorch, in seconds for one pass over the training set.
 
     python benchmarks/papers.py [CONFIG ...]
 
-PyTorch gets length-sorted batches, ready-made tensors, and our Eisner decoder. Ours trains on shuffled
-batches, and makes its own. Prediction is of the training set, from token arrays to probabilities; the
-last column is ours from raw text to records, parsing included. Each figure is the best of three,
-or of ten for the memnet.
+PyTorch runs in float32 and in bfloat16, with the settings that papers_torch.py describes. It is given our trained
+weights, and the run stops unless it computes our float32 probabilities from them. Ours trains on shuffled batches,
+and makes its own. Prediction is from token arrays to probabilities; "raw text" is ours from text to records,
+parsing included. Each figure is the best of several rounds.
 """
 
+import argparse
 import json
-import sys
+import os
 import tempfile
 from pathlib import Path
 
-from harness import measure, show, timed
-
-from paddle_senti import runtime
-from paddle_senti.config import load_config
-from paddle_senti.inference.predictor import Predictor
-from paddle_senti.models.parsers import arc_parser
-from paddle_senti.store.model import find_model
-from paddle_senti.store.run_folder import RunFolder
-from paddle_senti.training.loop import fit
-from paddle_senti.training.preparation import prepare
+from harness import TORCH_ENVIRONMENT, measure, show
 
 CONFIGS = ("laptop14_decnn", "rest14_dep_mtl", "sst5_tree_bigru", "ece_conv_memnet")
+PRECISIONS = ("float32", "bfloat16")
 
 
-def contend(name, side):
-    config = load_config(name, {"training.epochs": 1})
-    runtime.configure(config)
-    prepared = prepare(config, None, find_model)
-    model, corpus = prepared.new_model(config), prepared.corpus
-    split, none, decoding = model.task.training_split(corpus.train), model.task.split([]), []
-    model.task.attach(corpus)
-    if side == "torch":
-        import papers_torch
-
-        jobs = dict(zip(("train", "predict"), papers_torch.jobs(model, split), strict=True))
-    else:
-        stored = type(model).from_files(model.files(), name)  # with no cache of parses
-        predictor, decode, terms = Predictor(stored, "dynamic", config), arc_parser.best_trees, {}
-        if model.task.kind == "aspects":
-            terms["aspects"] = [[span[:2] for span in example.aspects if span.label] for example in corpus.train]
-
-        def timed_decode(*arguments):
-            decoding.append({})
-            with timed(decoding[-1], "seconds"):
-                return decode(*arguments)
-
-        def train():
-            decoding.clear()
-            with tempfile.TemporaryDirectory() as folder:
-                fit(model.task, split, none, none, config.training, 0, RunFolder(Path(folder)))
-
-        arc_parser.best_trees = timed_decode
-        jobs = {
-            "train": train,
-            "predict": lambda: model.network.run(split.features),
-            "raw": lambda: predictor.predict([example.text for example in corpus.train], **terms),
-        }
-    rounds = [{} for _ in range(10 if "ece" in name else 3)]
-    for seconds in rounds:
-        for job, run in jobs.items():
-            with timed(seconds, job):
-                run()
-    best = {job: min(seconds[job] for seconds in rounds) for job in jobs}
-    return {**best, "eisner": sum(call["seconds"] for call in decoding)}
+def compare(name, options, case):
+    """The table's rows for one config. `case` is the file in which ours leaves the weights and the batches."""
+    settings = json.dumps(vars(options))
+    ours = measure("papers_ours.py", name, case, settings)
+    peers = [measure("papers_torch.py", case, precision, settings, **TORCH_ENVIRONMENT) for precision in PRECISIONS]
+    rows = []
+    for job in ("train", "predict"):
+        seconds = [f"{side[job]:.3f}" for side in (ours, *peers)]
+        ratio = min(peer[job] for peer in peers) / ours[job]
+        rows.append((name, job, *seconds, f"{ratio:.1f}x"))
+    rows.append((name, "raw text", f"{ours['raw']:.3f}"))
+    rows.append((name, "largest gap to float32", *(f"{side['gap']:.0e}" for side in (ours, *peers))))
+    return rows
 
 
 if __name__ == "__main__":
-    if sys.argv[-1] in ("ours", "torch"):
-        print(json.dumps(contend(*sys.argv[1:])))
-    else:
-        rows = []
-        for name in sys.argv[1:] or CONFIGS:
-            ours, peer = (measure("papers.py", name, side) for side in ("ours", "torch"))
-            for job, note in (("train", f"Eisner {ours['eisner'] / ours['train']:.1%}"), ("predict", ours["raw"])):
-                rows.append((name, job, f"{ours[job]:.3f}", f"{peer[job]:.3f}", f"{peer[job] / ours[job]:.1f}x", note))
-        show("The papers' networks", ("", "", "paddle_senti", "PyTorch", "ratio", "from raw text"), rows)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("configs", nargs="*", default=CONFIGS)
+    parser.add_argument("--limit", type=int, help="use only so many training texts")
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--seconds", type=float, default=5, help="repeat each job for this long, and at least twice")
+    parser.add_argument("--cpu-time", action="store_true", help="for a busy machine, with --threads 1")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [row for name in options.configs for row in compare(name, options, Path(folder) / "case")]
+    columns = ("", "", "paddle_senti", *(f"PyTorch {precision}" for precision in PRECISIONS), "faster PyTorch / ours")
+    show("The papers' networks", columns, rows)

@@ -86,15 +86,16 @@ def test_every_parameter_gets_a_gradient(trained, kernels):
 
 
 def test_batched_equals_single_on_every_path(trained):
-    loaded = paddle_senti.load(trained)
+    loaded = paddle_senti.load(trained, kernels="float32")
     aspects = ["差", "food", "today", "屏幕"] if "aspects" in loaded.accepts else None
     parses = loaded.layers[0] in ("dependencies", "constituents")
     texts = [text for text in TEXTS if not parses or len(text) < 50]  # a repeated clause has tied trees
-    expected = pytest.approx(leaves(paddle_senti.load(trained).predict(texts, aspects)), abs=1e-5)
-    for settings in ({}, {"kernels": "portable"}, {"engine": "inference"}):
+    exact = leaves(loaded.predict(texts, aspects))
+    for settings in ({}, {"kernels": "float32"}, {"kernels": "portable"}, {"engine": "inference"}):
         predictor = paddle_senti.load(trained, **settings)
-        assert leaves(predictor.predict(texts, aspects)) == expected
-        assert leaves([predictor.predict(text, aspects) for text in texts]) == expected
+        batched = leaves(predictor.predict(texts, aspects))
+        assert batched == pytest.approx(exact, abs=1e-5 if settings else 0.03)  # the default may be int8
+        assert leaves([predictor.predict(text, aspects) for text in texts]) == pytest.approx(batched, abs=1e-5)
 
 
 @pytest.mark.parametrize("name", ["convolution_net", "ngram_cnn"])

@@ -11,14 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti import runtime
-from paddle_senti.models.layers.tokens import TokenLinear, tokens_of
 from paddle_senti.ops import convolution, lstm
-from paddle_senti.ops.bag import bag_sum
+from paddle_senti.ops.arcs import arc_hinge
+from paddle_senti.ops.attention import tanh_attention
+from paddle_senti.ops.bag import bag_sum, span_mean
 from paddle_senti.ops.convolution import conv_max_pool, conv_tanh_sqrt_pool
+from paddle_senti.ops.convolution_stack import relu_convolutions
 from paddle_senti.ops.cpu import bridge
 from paddle_senti.ops.cpu.matmul import matmul
-from paddle_senti.ops.lstm import StackLayer, lstm_directions, lstm_stack
-from paddle_senti.ops.packed import Packing, dropout, window_linear
+from paddle_senti.ops.embedding import embed
+from paddle_senti.ops.lstm import LstmWeights, StackLayer, lstm_directions, lstm_stack
+from paddle_senti.ops.packed import Packing, dropout, rows_of, window_linear, window_linear_over_words
 from paddle_senti.ops.sequence import distinct
 
 WORDS = 30
@@ -32,7 +35,7 @@ def assert_forms_agree(operation, shapes, lengths, threads):
     arrays = [(random.normal(size=shape) / np.sqrt(shape[0])).astype(np.float32) for shape in shapes]
     rows = paddle.to_tensor(random.integers(0, WORDS, (len(lengths), max(lengths) + 1)))
     results = []
-    for kernels in ("auto", "portable"):
+    for kernels in ("float32", "portable"):
         runtime.configure(runtime.RuntimeSettings(device="cpu", kernels=kernels, threads=threads))
         tensors = [paddle.to_tensor(array, stop_gradient=False) for array in arrays]
         output = operation(rows, paddle.to_tensor(lengths), *tensors)
@@ -77,20 +80,120 @@ def test_lstm_stack(lengths, units, depth, threads, chunk):
 def test_packed_convolution(lengths, size, filters, width, threads):
     def operation(rows, lengths, vectors, weight, bias):
         packing = Packing(rows, lengths)
-        tokens = paddle.gather(vectors, packing.pack(rows))
+        tokens = rows_of(vectors, packing.pack(rows))
         return packing.unpack(window_linear(tokens, packing.windows(width) if width > 1 else None, weight, bias))
 
     assert_forms_agree(operation, [(WORDS, size), (width * size, filters), (filters,)], lengths, threads)
 
 
-@given(lengths_of_a_batch.filter(any), st.sampled_from([1, 6, 70]), st.integers(1, 2), slabs)
-def test_lstm_directions(lengths, units, sides, chunk):
-    def operation(rows, lengths, table, weights):
+@given(lengths_of_a_batch.filter(any), st.sampled_from([1, 6, 70]), st.integers(1, 2), st.integers(1, 5), slabs)
+def test_lstm_directions(lengths, units, sides, threads, chunk):
+    def operation(rows, lengths, table, *weights):
         packing = Packing(rows, lengths)
-        return lstm_directions(paddle.gather(table, packing.pack(rows)), weights / units, packing)
+        words, weights = packing.pack(rows), LstmWeights(*weights[:2], weights[2] / units)
+        over_words = lstm_directions(table, words, weights, packing)
+        return over_words + lstm_directions(paddle.gather(table, words), None, weights, packing)
 
+    shapes = [(WORDS, 9), (9, sides * 4 * units), (sides * 4 * units,), (sides, units, 4 * units)]
     with patch.object(lstm, "_CHUNK_STEPS", chunk):
-        assert_forms_agree(operation, [(WORDS, sides * 4 * units), (sides, units, 4 * units)], lengths, 2)
+        assert_forms_agree(operation, shapes, lengths, threads)
+
+
+@given(
+    lengths_of_a_batch.filter(any), sizes, sizes, st.lists(st.integers(1, 5), min_size=3, max_size=3), st.integers(1, 3)
+)
+def test_convolution_stack(lengths, size, filters, widths, threads):
+    def operation(rows, lengths, vectors, *tensors):
+        layers = [[tensors[0:2], tensors[2:4]], [tensors[4:6]]]
+        return relu_convolutions(vectors, rows, Packing(rows, lengths), layers, 0)
+
+    shapes = [(WORDS, size)]
+    for width, inputs in zip(widths, (size, size, 2 * filters), strict=True):
+        shapes += [(width * inputs, filters), (filters,)]
+    assert_forms_agree(operation, shapes, lengths, threads)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_gradient_of_a_convolution_stack_follows_its_dropout(threads):
+    """With the masks held, the result is linear in each tensor between ReLU's corners, and has no constant term."""
+    runtime.configure(runtime.RuntimeSettings(device="cpu", kernels="float32", threads=threads))
+    runtime.seed(0)
+    rows, lengths = paddle.randint(0, WORDS, [6, 40]), paddle.to_tensor([40, 3, 0, 25, 40, 17])
+    tensors = vectors, first, second = [paddle.randn(shape) for shape in ([WORDS, 70], [210, 66], [330, 5])]
+    for tensor in tensors:
+        tensor.stop_gradient = False
+    layers = [[(first, paddle.zeros([66]))], [(second, paddle.zeros([5]))]]
+    total = relu_convolutions(vectors, rows, Packing(rows, lengths), layers, 0.5).sum()
+    total.backward()
+    assert [(tensor * tensor.grad).sum().item() for tensor in tensors] == pytest.approx([total.item()] * 3, rel=1e-4)
+
+
+@pytest.mark.parametrize("by_word", [False, True])
+def test_the_gradient_of_an_lstm_follows_its_dropout(by_word):
+    runtime.configure(runtime.RuntimeSettings(device="cpu", kernels="float32", threads=4))
+    runtime.seed(0)
+    packing = Packing(paddle.zeros([4, 30], "int64"), paddle.to_tensor([30, 2, 19, 25]))
+    words = paddle.randint(0, 76, [76]) if by_word else None
+    tensors = [paddle.randn(shape) * 0.2 for shape in ([76, 70], [70, 320], [320], [2, 40, 160])]
+
+    def outputs(vectors, *weights):
+        runtime.seed(1)
+        return lstm_directions(vectors, words, LstmWeights(*weights), packing, (0.3, 0.5))
+
+    for tensor in tensors:
+        tensor.stop_gradient = False
+    out = outputs(*tensors)
+    out.sum().backward()
+    assert (out.numpy() == 0).mean() == pytest.approx(0.5, abs=0.03)
+    for place, tensor in enumerate(tensors):
+        step = tensor.grad / tensor.grad.norm() * 0.01
+        above, below = (outputs(*tensors[:place], tensor + move, *tensors[place + 1 :]) for move in (step, -step))
+        assert (above - below).sum().item() / 0.02 == pytest.approx(tensor.grad.norm().item(), rel=0.01)
+
+
+@pytest.mark.parametrize("keep_memory", [False, True])
+def test_an_embeddings_gradients_add_up_until_they_are_cleared(kernels, keep_memory):
+    table = paddle.nn.Embedding(4, 1)
+    for _ in range(2):
+        first, second = embed(table, paddle.to_tensor([1, 3, 1])), embed(table, paddle.to_tensor([3]))
+        (first.sum() + (first * 2).sum() + 10 * second.sum()).backward()
+        assert table.weight.grad.flatten().tolist() == [0, 6, 0, 13]
+        table.weight.clear_gradient(keep_memory)
+
+
+def test_a_convolution_stack_drops_the_input_of_each_layer(kernels):
+    runtime.seed(0)
+    rows, copy = paddle.zeros([20, 50], "int64"), [(paddle.eye(70), paddle.zeros([70]))]
+    out = relu_convolutions(paddle.ones([1, 70]), rows, Packing(rows, paddle.full([20], 50, "int64")), [copy] * 2, 0.5)
+    assert np.unique(out.numpy().round(3)).tolist() == [0, 4]
+    assert out.mean().item() == pytest.approx(1, abs=0.03)
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=9), sizes)
+def test_tanh_attention(lengths, size):
+    def operation(rows, lengths, table, queries):
+        packing = Packing(rows, lengths)
+        return paddle.concat(tanh_attention(paddle.gather(table, packing.pack(rows)), queries, packing), axis=1)
+
+    assert_forms_agree(operation, [(WORDS, size), (len(lengths), size)], lengths, 2)
+
+
+def test_span_mean(kernels):
+    table, rows = paddle.to_tensor([[1.0], [2.0], [6.0]]), paddle.to_tensor([[0, 1, 2], [2, 1, 0], [1, 1, 1]])
+    table.stop_gradient = False
+    means = span_mean(table, rows, paddle.to_tensor([[0, 3], [2, 3], [3, 3]]))
+    means.sum().backward()
+    np.testing.assert_allclose(means.numpy(), [[3], [1], [0]], atol=1e-6)
+    np.testing.assert_allclose(table.grad.numpy(), [[4 / 3], [1 / 3], [1 / 3]], atol=1e-6)
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=9), st.sampled_from([5, 16, 70]), st.integers(1, 3))
+def test_arc_hinge(lengths, size, threads):
+    def operation(rows, lengths, roles, root, vector):
+        gold = paddle.arange(rows.shape[1]).tile([len(rows), 1]) * (rows % 2)  # the root, or the word before
+        return arc_hinge(roles * 3, root, vector, gold, Packing(rows, lengths)).reshape([1])
+
+    assert_forms_agree(operation, [(sum(lengths), 2 * size), (1, size), (size,)], lengths, threads)
 
 
 def test_packed_layers_equal_paddles_own(kernels):
@@ -108,19 +211,20 @@ def test_packed_layers_equal_paddles_own(kernels):
         admit, keep, candidate, emit = gates.split(4, axis=1)
         return paddle.concat([candidate, admit, keep, emit], axis=1)
 
-    gate_inputs = candidate_first(tokens @ lstm.weight_ih_l0.T + lstm.bias_ih_l0 + lstm.bias_hh_l0)
-    ours = lstm_directions(gate_inputs, candidate_first(lstm.weight_hh_l0.T).unsqueeze(0), packing)
+    bias = candidate_first((lstm.bias_ih_l0 + lstm.bias_hh_l0).unsqueeze(0)).flatten()
+    weights = LstmWeights(candidate_first(lstm.weight_ih_l0.T), bias, candidate_first(lstm.weight_hh_l0.T).unsqueeze(0))
+    ours = lstm_directions(tokens, None, weights, packing)
     np.testing.assert_allclose(ours, packing.pack(lstm(padded)[0]), atol=1e-5)
 
 
 @given(lengths_of_a_batch.filter(any), st.integers(1, 5))
 def test_a_convolution_over_distinct_words_equals_one_over_tokens(kernels, lengths, width):
-    layer, table = TokenLinear(6, 7, width), paddle.randn([WORDS, 6])
-    layer.bias.set_value(paddle.randn([7]))
+    table, weight, bias = paddle.randn([WORDS, 6]), paddle.randn([width * 6, 7]), paddle.randn([7])
     rows = paddle.randint(0, WORDS, [len(lengths), max(lengths)])
     packing = Packing(rows, paddle.to_tensor(lengths))
-    expected = layer(tokens_of(table, rows, packing), packing).numpy()
-    np.testing.assert_allclose(layer.over_words(table, rows, packing).numpy(), expected, atol=1e-5)
+    words, windows = packing.pack(rows), packing.windows(width)
+    expected = window_linear(paddle.gather(table, words), windows, weight, bias)
+    np.testing.assert_allclose(window_linear_over_words(table, words, windows, weight, bias), expected, atol=1e-5)
 
 
 def test_dropout_keeps_the_mean_and_follows_the_seed(kernels):

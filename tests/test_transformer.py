@@ -5,13 +5,13 @@ import paddle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paddle_senti.training.fused_optimizers import FusedAdamW
 
 from paddle_senti import runtime
 from paddle_senti.config import TrainingSettings
 from paddle_senti.ops.cpu import products
 from paddle_senti.ops.cpu.transformer import training
 from paddle_senti.ops.transformer import Architecture, Transformer
-from paddle_senti.training.fused_adamw import FusedAdamW
 from paddle_senti.training.optimizers import make_optimizer
 
 OPENER = 1
@@ -113,7 +113,7 @@ def test_dropouts_gradient_is_that_of_its_own_mask(monkeypatch, kept):
 
 def test_dropout_keeps_the_mean_and_drops_its_share():
     values = np.ones((400, 250), np.float32)
-    training.rowwise.drop(values, 0.2, 7, 0, values)
+    training.drop(values, 0.2, 7, 0, values)
     assert np.unique(values).tolist() == [0, 1.25]
     assert (values == 0).mean() == pytest.approx(0.2, abs=0.005)
     for axis in (0, 1):
@@ -155,13 +155,13 @@ def test_a_piece_beyond_the_table_is_refused():
         predicted(transformer(), [batch[0] + 40, *batch[1:]])
 
 
-def adamw_run(kernels, steps, resume_from=None, sparse=False):
+def optimizer_run(kernels, steps, resume_from=None, sparse=False, name="adamw"):
     use(kernels)
     with paddle.utils.unique_name.guard():
         paddle.seed(0)
         body, head = paddle.nn.Embedding(9, 70), paddle.nn.Linear(70, 3)
         body.weight.optimize_attr["sparse"] = sparse
-        recipe = TrainingSettings(optimizer="adamw", body_learning_rate=0.0005, weight_decay=0.3, clip_norm=1)
+        recipe = TrainingSettings(optimizer=name, body_learning_rate=0.0005, weight_decay=0.3, clip_norm=1)
         optimizer, weights = (
             make_optimizer(recipe, body.parameters(), head.parameters()),
             [body.weight, *head.parameters()],
@@ -181,16 +181,24 @@ def adamw_run(kernels, steps, resume_from=None, sparse=False):
 
 
 def test_the_fused_adamw_is_paddles_and_takes_over_its_state():
-    expected, state = adamw_run("portable", range(5))
+    expected, state = optimizer_run("portable", range(5))
     for found, own_state in (
-        adamw_run("auto", range(5)),
-        adamw_run("auto", range(2, 5), adamw_run("portable", range(2))),
+        optimizer_run("auto", range(5)),
+        optimizer_run("auto", range(2, 5), optimizer_run("portable", range(2))),
     ):
         assert own_state.keys() == state.keys()
         for ours, paddles in zip(found, expected, strict=True):
             np.testing.assert_allclose(ours, paddles, atol=2e-6)
 
 
+def test_the_fused_rmsprop_is_paddles_and_they_take_over_each_others_state():
+    expected, _ = optimizer_run("portable", range(5), name="rmsprop")
+    for first, then in (("auto", "portable"), ("portable", "auto")):
+        found, _ = optimizer_run(then, range(2, 5), optimizer_run(first, range(2), name="rmsprop"), name="rmsprop")
+        for ours, paddles in zip(found, expected, strict=True):
+            np.testing.assert_allclose(ours, paddles, atol=1e-5)
+
+
 def test_sparse_updates_leave_unread_rows_alone():
-    start, moved = (adamw_run("auto", steps, sparse=True)[0][0] for steps in ([], [0, 1]))
+    start, moved = (optimizer_run("auto", steps, sparse=True)[0][0] for steps in ([], [0, 1]))
     assert np.flatnonzero((start != moved).any(axis=1)).tolist() == [0, 1, 7]

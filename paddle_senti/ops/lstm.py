@@ -1,4 +1,4 @@
-"""LSTMs of H units that take their gates' inputs ready-made, as Fluid's `dynamic_lstm` does."""
+"""LSTMs of H units: a stack with Fluid's peepholes, and ordinary ones over packed tokens."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from paddle import Tensor
 
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bilstm, bridge, lstm
-from paddle_senti.ops.packed import Packing
+from paddle_senti.ops.packed import Packing, dropout
 from paddle_senti.ops.sequence import LOWEST, at, look_up, mask_of, max_over_time, running_max, span
 
 _CHUNK_TOKENS = 1024
@@ -54,21 +54,53 @@ def lstm_stack(layers: Sequence[StackLayer], rows: Tensor, lengths: Tensor) -> l
     return [(input_peaks - layers[-1].bias) * mask[:, 0], max_over_time(outputs, mask), last]
 
 
-def lstm_directions(gate_inputs: Tensor, weights: Tensor, packing: Packing) -> Tensor:
-    """[N, S * H]: S ordinary LSTMs, the second backwards. `gate_inputs` is [N, S * 4H], `weights` [S, H, 4H]."""
-    sides, units, _ = weights.shape
+class LstmWeights(NamedTuple):
+    """Those of S ordinary LSTMs. The gates are in the order of `StackLayer.bias`."""
+
+    from_input: Tensor
+    """[D, S * 4H]"""
+    bias: Tensor
+    """[S * 4H]"""
+    from_state: Tensor
+    """[S, H, 4H]"""
+
+
+def lstm_directions(
+    vectors: Tensor,
+    words: Tensor | None,
+    weights: LstmWeights,
+    packing: Packing,
+    rates: tuple[float, float] = (0, 0),
+    may_round: bool = False,
+) -> Tensor:
+    """[N, S * H]: S ordinary LSTMs, the second backwards.
+
+    They read the tokens `vectors[words]` or, with no `words`, the tokens `vectors` [N, D]. `rates` are those of
+    dropout on the tokens and on the outputs. If it `may_round`, the CPU kernel learns in bfloat16 and predicts in
+    int8, unless `runtime.keeps_float32`.
+    """
+    sides, units, _ = weights.from_state.shape
     if runtime.uses_kernels():
-        batch = bridge.batch(packing.index, packing.lengths)
-        return bridge.apply(partial(bilstm.directions, *batch), gate_inputs, weights)
-    chunked = _in_chunks(packing.index)
+        _, lengths = bridge.batch(packing.index, packing.lengths)
+        own_words = None if words is None else bridge.view(words)
+        plan = bilstm.Plan(lengths, own_words, (float(rates[0]), float(rates[1])), may_round, not vectors.stop_gradient)
+        return bridge.apply(partial(bilstm.directions, plan), vectors, *weights)
+    if rates[0]:  # it sets a word's mentions apart
+        tokens = vectors if words is None else paddle.gather(vectors, words)
+        vectors, words = dropout(tokens, rates[0], training=True), None
+    gate_inputs = paddle.matmul(vectors, weights.from_input) + weights.bias
+    rows = packing.index
+    if words is not None:
+        rows = look_up(paddle.concat([paddle.zeros([1], "int64"), words + 1]), rows)
+    chunked = _in_chunks(rows)
     outputs = []
     for side in range(sides):
         table = _with_padding_row(gate_inputs[:, side * 4 * units : (side + 1) * 4 * units])
-        layer = StackLayer(table, weights[side], paddle.zeros([4 * units]), paddle.zeros([3, units]))
+        layer = StackLayer(table, weights.from_state[side], paddle.zeros([4 * units]), paddle.zeros([3, units]))
         words = chunked.flip([0, 1]) if side else chunked
         chunks, _ = runtime.with_loops(_run_layer)(layer, table, words, None, 0, False)
         outputs.append(packing.pack(_by_text(chunks, packing.index, units, is_reversed=side == 1)))
-    return paddle.concat(outputs, axis=1)
+    return dropout(paddle.concat(outputs, axis=1), rates[1], training=True)
 
 
 def _with_padding_row(table: Tensor) -> Tensor:

@@ -56,15 +56,13 @@ def max_over_time(values: Tensor, mask: Tensor) -> Tensor:
 def peaks_of(values: Tensor, mask: Tensor) -> Tensor:
     """The same, but `LOWEST` for an empty text. Of equal maxima the first gets the gradient, as in Fluid."""
     hidden = values + (1 - mask) * LOWEST
-    if not _is_learning(values):
+    if not bridge.needs_gradient(values):
         return hidden.max(axis=1)
     return paddle.take_along_axis(hidden, hidden.argmax(axis=1, keepdim=True), axis=1).squeeze(1)
 
 
 def running_max(peaks: Tensor, values: Tensor) -> Tensor:
     """One step of `max_over_time`."""
-    return paddle.where(values > peaks, values, peaks) if _is_learning(values) else paddle.maximum(peaks, values)
-
-
-def _is_learning(values: Tensor) -> bool:
-    return paddle.in_dynamic_mode() and not values.stop_gradient
+    if bridge.needs_gradient(values):
+        return paddle.where(values > peaks, values, peaks)
+    return paddle.maximum(peaks, values)

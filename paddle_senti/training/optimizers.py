@@ -9,7 +9,8 @@ from paddle import Tensor
 
 from paddle_senti import runtime
 from paddle_senti.config import TrainingSettings
-from paddle_senti.training.fused_adamw import FusedAdamW
+from paddle_senti.ops.cpu.updates import RMS_DECAY, RMS_EPSILON
+from paddle_senti.training.fused_optimizers import FusedAdamW, FusedRmsProp
 
 
 def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Sequence[Tensor]) -> Any:
@@ -23,6 +24,8 @@ def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Se
     if settings.optimizer in ("adam", "adamw") and runtime.uses_kernels():
         decay = settings.weight_decay if settings.optimizer == "adamw" else 0
         return FusedAdamW(settings.learning_rate, [*body, *heads], decay, settings.clip_norm)
+    if settings.optimizer == "rmsprop" and runtime.uses_kernels():
+        return FusedRmsProp(settings.learning_rate, [*body, *heads], settings.clip_norm)
     matrices = {weight.name for weight in (*body, *heads) if weight.ndim > 1}
     kinds: dict[str, Any] = {
         "adagrad": paddle.optimizer.Adagrad,
@@ -30,7 +33,7 @@ def make_optimizer(settings: TrainingSettings, body: Sequence[Tensor], heads: Se
         "adamw": partial(
             paddle.optimizer.AdamW, weight_decay=settings.weight_decay, apply_decay_param_fun=matrices.__contains__
         ),
-        "rmsprop": partial(paddle.optimizer.RMSProp, rho=0.9),
+        "rmsprop": partial(paddle.optimizer.RMSProp, rho=RMS_DECAY, epsilon=RMS_EPSILON),
     }
     clip = paddle.nn.ClipGradByGlobalNorm(settings.clip_norm) if settings.clip_norm else None
     return kinds[settings.optimizer](settings.learning_rate, parameters=[*body, *heads], grad_clip=clip)

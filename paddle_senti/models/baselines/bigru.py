@@ -10,7 +10,8 @@ from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.syntax import SentenceSettings, SyntaxFeaturizer
 from paddle_senti.models.base import Classifier, NetworkSettings, Reading
 from paddle_senti.models.layers.sentence_head import SentenceHead
-from paddle_senti.models.layers.tokens import attend, final_states
+from paddle_senti.models.layers.tokens import final_states
+from paddle_senti.ops.attention import attend
 from paddle_senti.ops.gru import bigru_states
 from paddle_senti.ops.packed import Packing, dropout
 

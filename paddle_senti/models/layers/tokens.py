@@ -4,13 +4,16 @@ import paddle
 from paddle import Tensor, nn
 
 from paddle_senti.features.vectors import VectorFeaturizer
-from paddle_senti.ops.lstm import lstm_directions
-from paddle_senti.ops.packed import Packing, dropout, window_linear
-from paddle_senti.ops.sequence import LOWEST
+from paddle_senti.ops.embedding import embed
+from paddle_senti.ops.lstm import LstmWeights, lstm_directions
+from paddle_senti.ops.packed import Packing, rows_of, window_linear
 
 
 class TokenLinear(nn.Layer):
     """A linear layer or, with a width, a convolution that keeps the length."""
+
+    may_round = False
+    """Whether its CPU kernel may use products of lower precision."""
 
     def __init__(self, inputs: int, outputs: int, width: int = 1, gain: float = 1) -> None:
         super().__init__()
@@ -20,19 +23,8 @@ class TokenLinear(nn.Layer):
         self.bias = self.create_parameter([outputs], is_bias=True)
 
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
-        return window_linear(tokens, packing.windows(self.width) if self.width > 1 else None, self.weight, self.bias)
-
-    def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
-        """The same for `table[rows]`, with the products made once for each distinct word."""
-        if self.width == 1:
-            return tokens_of(self(table, packing), rows, packing)
-        table = paddle.concat([paddle.zeros([1, table.shape[1]]), table])  # row 0 is what lies outside a text
-        words = paddle.concat([paddle.zeros([1], "int64"), packing.pack(rows) + 1])
-        taps = zip(self.weight.split(self.width), packing.windows(self.width).unbind(1), strict=True)
-        share = self.bias / self.width
-        return paddle.add_n(
-            [window_linear(table, None, weight, share).gather(words.gather(index)) for weight, index in taps]
-        )
+        windows = packing.windows(self.width) if self.width > 1 else None
+        return window_linear(tokens, windows, self.weight, self.bias, self.may_round)
 
 
 class Lstm(nn.Layer):
@@ -47,11 +39,18 @@ class Lstm(nn.Layer):
         )
 
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
-        return lstm_directions(self.gates(tokens, packing), self.weights, packing)
+        return self.run(tokens, None, packing)
 
     def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
         """The same for `table[rows]`, with the input products made once for each distinct word."""
-        return lstm_directions(self.gates.over_words(table, rows, packing), self.weights, packing)
+        return self.run(table, packing.pack(rows), packing)
+
+    def run(
+        self, vectors: Tensor, words: Tensor | None, packing: Packing, rates: tuple[float, float] = (0, 0)
+    ) -> Tensor:
+        """`lstm_directions` with this layer's weights."""
+        weights = LstmWeights(self.gates.weight, self.gates.bias, self.weights)
+        return lstm_directions(vectors, words, weights, packing, rates, self.gates.may_round)
 
 
 class TunedVectors(nn.Layer):
@@ -62,7 +61,7 @@ class TunedVectors(nn.Layer):
         self.change = nn.Embedding(len(featurizer.vocabulary), featurizer.size, weight_attr=nn.initializer.Constant(0))
 
     def forward(self, vectors: Tensor, words: Tensor) -> Tensor:
-        return vectors + self.change(words)
+        return vectors + embed(self.change, words)
 
 
 class Distances(nn.Layer):
@@ -86,35 +85,46 @@ class Encoder(nn.Layer):
         self.lstms = nn.LayerList([Lstm(size if depth else inputs, size, bidirectional) for depth in range(layers)])
 
     def forward(self, tokens: Tensor, packing: Packing) -> Tensor:
-        for lstm in self.lstms:
-            tokens = lstm(dropout(tokens, self.rate, self.training), packing)
-        return dropout(tokens, self.rate, self.training)
+        return self._run(tokens, None, packing)
 
     def over_words(self, table: Tensor, rows: Tensor, packing: Packing) -> Tensor:
         """The same for `table[rows]`, and faster in prediction, when no dropout sets a word's mentions apart."""
-        if self.training:
-            return self(tokens_of(table, rows, packing), packing)
-        first, *later = self.lstms
-        tokens = first.over_words(table, rows, packing)
-        for lstm in later:
-            tokens = lstm(tokens, packing)
-        return tokens
+        return self._run(table, packing.pack(rows), packing)
+
+    def _run(self, vectors: Tensor, words: Tensor | None, packing: Packing) -> Tensor:
+        rate = self.rate if self.training else 0
+        *lower, top = self.lstms
+        for lstm in lower:
+            vectors, words = lstm.run(vectors, words, packing, (rate, 0)), None
+        return top.run(vectors, words, packing, (rate, rate))
+
+
+def allow_rounding(network: nn.Layer) -> None:
+    """Let the CPU kernels of a network's linear layers and LSTMs use products of lower precision."""
+    for layer in network.sublayers():
+        if isinstance(layer, TokenLinear):
+            layer.may_round = True
 
 
 def tokens_of(vectors: Tensor, rows: Tensor, packing: Packing) -> Tensor:
     """[N, D]: each token's vector, from the distinct words' [U, D]."""
-    return paddle.gather(vectors, packing.pack(rows))
+    return rows_of(vectors, packing.pack(rows))
 
 
 def drop_words(tokens: Tensor, rate: float, training: bool) -> Tensor:
     """Blank whole tokens, so that a network learns from the context too."""
-    return tokens * (paddle.rand([tokens.shape[0], 1]) >= rate).astype("float32") if training and rate else tokens
+    if not training or rate == 0:
+        return tokens
+    is_kept = paddle.rand([tokens.shape[0], 1]) >= rate
+    return tokens * is_kept.astype("float32")
 
 
 def distance_to(aspect: Tensor, packing: Packing) -> Tensor:
     """[B, T]: how many tokens lie from the aspect to each token; 0 inside it and negative before it."""
     places = paddle.arange(paddle.shape(packing.index)[1], dtype="int64").unsqueeze(0)
-    return (places - aspect[:, 1:] + 1).clip(min=0) - (aspect[:, :1] - places).clip(min=0)
+    after = (places - aspect[:, 1:] + 1).clip(min=0)
+    before = (aspect[:, :1] - places).clip(min=0)
+    return after - before
 
 
 def mean_over(values: Tensor, chosen: Tensor) -> Tensor:
@@ -128,9 +138,3 @@ def final_states(states: Tensor, packing: Packing) -> Tensor:
     ends, half = packing.lengths.cumsum(0), states.shape[1] // 2
     last, first = paddle.gather(states, ends - 1), paddle.gather(states, ends - packing.lengths)
     return paddle.concat([last[:, :half], first[:, half:]], axis=1)
-
-
-def attend(values: Tensor, scores: Tensor, packing: Packing) -> tuple[Tensor, Tensor]:
-    """The softmax of `scores` [B, T] over each text's tokens, and the mean of `values` [B, T, D] under it."""
-    weights = nn.functional.softmax(scores + (1 - packing.mask.squeeze(2)) * LOWEST)
-    return weights, paddle.matmul(weights.unsqueeze(1), values).squeeze(1)

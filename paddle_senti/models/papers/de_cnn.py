@@ -3,24 +3,27 @@
 from typing import ClassVar
 
 import numpy as np
-import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 from pydantic import Field
 
+from paddle_senti import runtime
 from paddle_senti.arrays import Floats
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
 from paddle_senti.models.base import TAGS, NetworkSettings, Tagger
 from paddle_senti.models.layers.crf import Crf
-from paddle_senti.models.layers.tokens import TokenLinear, tokens_of
-from paddle_senti.ops.packed import Packing, dropout, take
+from paddle_senti.models.layers.tokens import TokenLinear
+from paddle_senti.ops.close_calls import with_close_calls_in_float32
+from paddle_senti.ops.convolution_stack import relu_convolutions
+from paddle_senti.ops.packed import Packing, take
 
 
 class DeCnn(Tagger):
     """Four convolutions over frozen general and in-domain vectors, with no pooling, then a tag for each token."""
 
-    batch_tokens = graph_batch_tokens = 4096
+    batch_tokens = 16_384
+    graph_batch_tokens = 4096
     head_layers = ("output", "crf")
 
     def __init__(
@@ -34,18 +37,21 @@ class DeCnn(Tagger):
         self.crf = Crf(len(TAGS)) if crf else None
 
     def forward(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
-        packing = Packing(rows, lengths)
         if self.training:
-            tokens = dropout(tokens_of(vectors, rows, packing), self.rate, self.training)  # [N, size]
-            halves = [conv(tokens, packing) for conv in self.first]
-        else:  # no dropout sets a word's mentions apart
-            halves = [conv.over_words(vectors, rows, packing) for conv in self.first]
-        tokens = F.relu(paddle.concat(halves, axis=1))  # [N, filters]
-        for conv in self.later:
-            tokens = F.relu(conv(dropout(tokens, self.rate, self.training), packing))
+            return self._logits(vectors, rows, lengths)
+        if self.crf:  # its close calls are between paths, and do not show in a token's logits
+            with runtime.in_float32():
+                return self._logits(vectors, rows, lengths)
+        return with_close_calls_in_float32(self._logits, [vectors], rows, lengths)
+
+    def _logits(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
+        packing = Packing(rows, lengths)
+        layers = [[(conv.weight, conv.bias) for conv in self.first]]
+        layers += [[(conv.weight, conv.bias)] for conv in self.later]
+        tokens = relu_convolutions(vectors, rows, packing, layers, self.rate if self.training else 0)  # [N, filters]
         if self.max_pool:
             tokens = take(tokens, packing.windows(3)).max(axis=1)
-        return packing.unpack(self.output(tokens, packing))  # [B, T, 3]
+        return packing.unpack(F.linear(tokens, self.output.weight, self.output.bias))  # [B, T, 3]
 
     def best_tags(self, chances: Floats) -> list[int]:
         # The log of a softmax is the emissions less a constant for each token, which changes no path's rank.

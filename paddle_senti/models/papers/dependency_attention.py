@@ -2,14 +2,16 @@
 
 from typing import ClassVar
 
-import paddle
 from paddle import Tensor, nn
 from pydantic import NonNegativeFloat
 
 from paddle_senti.features.vectors import VectorFeaturizer
 from paddle_senti.models.base import AspectClassifier, Network
-from paddle_senti.models.layers.tokens import attend, distance_to, mean_over, tokens_of
+from paddle_senti.models.layers.tokens import allow_rounding
 from paddle_senti.models.parsers.arc_parser import ArcParser, ArcParserSettings
+from paddle_senti.ops.attention import tanh_attention
+from paddle_senti.ops.bag import span_mean
+from paddle_senti.ops.close_calls import with_close_calls_in_float32
 from paddle_senti.ops.packed import Packing
 
 
@@ -32,11 +34,13 @@ class DependencyAttention(AspectClassifier):
     t = FC(mean of the aspect's embeddings);  a = softmax_i(tanh(h_i . W t));  logits = W_o sum a_i h_i
     """
 
+    batch_tokens = 16_384
     head_layers = ("target", "query", "output", *ArcParser.head_layers)
 
     def __init__(self, featurizer: VectorFeaturizer, classes: int, settings: DependencyAttentionSettings) -> None:
         super().__init__()
         self.parser, self.parser_weight = ArcParser(featurizer, settings), settings.parser_weight
+        allow_rounding(self.parser)
         self.target = nn.Linear(featurizer.size, featurizer.size)
         self.query = nn.Linear(featurizer.size, settings.hidden, bias_attr=False)
         self.output = nn.Linear(settings.hidden, classes)
@@ -45,19 +49,22 @@ class DependencyAttention(AspectClassifier):
         return [("dependencies", self.parser, self.parser_weight)] if self.parser_weight else []
 
     def forward(self, *inputs: Tensor) -> Tensor:
-        return self.output(self._attend(*inputs)[1])  # [B, C]
+        if self.training:
+            return self._logits(*inputs)
+        vectors, words, rows, lengths, aspect = inputs
+        return with_close_calls_in_float32(self._logits, [vectors, words], rows, lengths, aspect)
 
     def attention(self, *inputs: Tensor) -> Tensor:
         return self._attend(*inputs)[0]
+
+    def _logits(self, *inputs: Tensor) -> Tensor:
+        return self.output(self._attend(*inputs)[1])  # [B, C]
 
     def _attend(
         self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor, aspect: Tensor
     ) -> tuple[Tensor, Tensor]:
         packing = Packing(rows, lengths)
         table = self.parser.embedding(vectors, words)  # [U, size]
-        states = packing.unpack(self.parser.encoder.over_words(table, rows, packing))  # [B, T, hidden]
-        target = self.target(
-            mean_over(packing.unpack(tokens_of(table, rows, packing)), distance_to(aspect, packing) == 0)
-        )  # [B, size]
-        scores = paddle.tanh(paddle.matmul(states, self.query(target).unsqueeze(2)).squeeze(2))  # [B, T]
-        return attend(states, scores, packing)
+        states = self.parser.encoder.over_words(table, rows, packing)  # [N, hidden]
+        target = self.target(span_mean(table, rows, aspect))  # [B, size]
+        return tanh_attention(states, self.query(target), packing)

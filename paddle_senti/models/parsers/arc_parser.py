@@ -6,12 +6,12 @@ import paddle
 from paddle import Tensor, nn
 from pydantic import Field, PositiveInt
 
+from paddle_senti import runtime
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
 from paddle_senti.models.base import Network, NetworkSettings
 from paddle_senti.models.layers.tokens import Encoder, TokenLinear, TunedVectors
-from paddle_senti.ops.arcs import arc_scores
-from paddle_senti.ops.cpu.eisner import best_trees
+from paddle_senti.ops.arcs import arc_hinge, arc_scores
 from paddle_senti.ops.packed import Packing
 
 
@@ -56,31 +56,19 @@ class ArcParser(Network):
 
     def outputs(self, *inputs: Tensor) -> dict[str, Tensor]:
         """`arcs` [B, T, 1 + T]: for each word, the score of the root and of each word as its head."""
-        return {"arcs": self._all_arcs(*self._roles(*inputs))}
+        return {"arcs": self._all_arcs(*inputs)}
 
     def hinge(self, gold: Tensor, *inputs: Tensor) -> Tensor:
         """`max over trees [score + wrong arcs] - score of gold`, summed over a sentence, for heads `gold` [B, T]."""
-        dependents, heads, packing = self._roles(*inputs)
-        with paddle.no_grad():
-            scores = self._all_arcs(dependents, heads, packing).numpy()
-        rival = paddle.to_tensor(best_trees(scores, packing.lengths.numpy(), gold.numpy()))
+        roles, packing = self._roles(*inputs)
+        return arc_hinge(roles, self.root, self.vector, gold, packing)
 
-        def score(tree: Tensor) -> Tensor:  # only the two trees' arcs need a gradient
-            rows = packing.pack((tree + packing.index[:, :1] - 1) * (tree > 0).astype("int64"))
-            return paddle.matmul(
-                paddle.tanh(dependents + paddle.gather(paddle.concat([self.root, heads]), rows)), self.vector
-            )
-
-        wrong = packing.pack((rival != gold).astype("float32"))
-        return (score(rival) + wrong - score(gold)).sum() / gold.shape[0]
-
-    def _roles(self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Packing]:
+    def _roles(self, vectors: Tensor, words: Tensor, rows: Tensor, lengths: Tensor) -> tuple[Tensor, Packing]:
         packing = Packing(rows, lengths)
         states = self.encoder.over_words(self.embedding(vectors, words), rows, packing)  # [N, hidden]
-        dependents, heads = self.roles(states, packing).split(2, axis=1)  # [N, arc_dim] each
-        return dependents, heads, packing
+        return self.roles(states, packing), packing  # [N, 2 * arc_dim]
 
-    def _all_arcs(self, dependents: Tensor, heads: Tensor, packing: Packing) -> Tensor:
-        padded = packing.unpack(heads)
-        with_root = paddle.concat([paddle.zeros_like(padded[:, :1]) + self.root, padded], axis=1)
-        return arc_scores(packing.unpack(dependents), with_root, self.vector, packing.lengths)
+    def _all_arcs(self, *inputs: Tensor) -> Tensor:
+        with runtime.in_float32():  # close scores decide a tree
+            roles, packing = self._roles(*inputs)
+        return arc_scores(roles, self.root, self.vector, packing)

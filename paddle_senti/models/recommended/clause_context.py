@@ -10,7 +10,8 @@ from pydantic import Field, PositiveInt
 from paddle_senti.features.base import FeatureSettings
 from paddle_senti.features.clauses import ClauseFeaturizer, ClauseSettings
 from paddle_senti.models.base import CauseFinder, NetworkSettings
-from paddle_senti.models.layers.tokens import Distances, Encoder, TokenLinear, attend, drop_words, tokens_of
+from paddle_senti.models.layers.tokens import Distances, Encoder, TokenLinear, drop_words, tokens_of
+from paddle_senti.ops.attention import attend
 from paddle_senti.ops.packed import Packing, dropout
 
 _DISTANCE_DIM = 32

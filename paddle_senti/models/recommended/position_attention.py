@@ -14,12 +14,12 @@ from paddle_senti.models.layers.tokens import (
     Distances,
     Encoder,
     TokenLinear,
-    attend,
     distance_to,
     drop_words,
     mean_over,
     tokens_of,
 )
+from paddle_senti.ops.attention import attend
 from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import max_over_time
 

@@ -54,8 +54,14 @@ def summed(shares: Sequence[Sequence[Floats]]) -> Sequence[Floats]:
     return shares[0]
 
 
+def needs_gradient(*inputs: Tensor) -> bool:
+    """Whether a result of these could be asked for its gradient. In an export none is."""
+    is_recording = paddle.in_dynamic_mode() and paddle.is_grad_enabled()
+    return is_recording and not all(tensor.stop_gradient for tensor in inputs)
+
+
 def apply(forward: Forward, *inputs: Tensor) -> Tensor:
-    if paddle.is_grad_enabled() and not all(tensor.stop_gradient for tensor in inputs):
+    if needs_gradient(*inputs):
         return _Operation.apply(forward, *inputs)
     return wrap(forward([view(tensor) for tensor in inputs], False)[0])
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.core.jit import inlined, kernel
-from paddle_senti.ops.cpu.simd import WIDTH, full, load, store, tanh
+from paddle_senti.ops.cpu.simd import NARROW, full_narrow, load_narrow, store, tanh
 
 
 @kernel
@@ -12,10 +12,10 @@ def score_arcs(dependents: Floats, heads: Floats, vector: Floats, lengths: Ints,
     for text, length in enumerate(lengths):
         across = heads[text, : length + 1].T.copy()  # so that a strip holds many heads
         for word in range(length):
-            for head in range(0, length + 1, WIDTH):
-                total = full(0)
+            for head in range(0, length + 1, NARROW):
+                total = full_narrow(0)
                 for unit in range(len(vector)):
-                    total += tanh(load(across, (unit, head)) + dependents[text, word, unit]) * vector[unit]
+                    total += tanh(load_narrow(across, (unit, head)) + dependents[text, word, unit]) * vector[unit]
                 store(scores[text, word, : length + 1], (head,), total)
 
 

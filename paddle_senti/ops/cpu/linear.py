@@ -6,41 +6,58 @@ import numpy as np
 
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.core import threads
+from paddle_senti.ops.cpu import products
 from paddle_senti.ops.cpu.bridge import Backward, summed
-from paddle_senti.ops.cpu.matmul import large, matmul, transposed
+from paddle_senti.ops.cpu.matmul import large
+from paddle_senti.ops.cpu.products import NO_BIAS, multiply
 from paddle_senti.ops.cpu.recurrence import scatter
 
 
 def affine(
-    windows: Ints | None, tokens_learn: bool, inputs: Sequence[Floats], training: bool
+    windows: Ints | None, tokens_learn: bool, may_round: bool, inputs: Sequence[Floats], training: bool
 ) -> tuple[Floats, Backward]:
     tokens, weight, bias = inputs
+    kind = products.for_training() if may_round and training else products.FLOAT32
+    panels = products.pack(weight, kind)
     size, out = tokens.shape[1], large(len(tokens), len(bias))
     shares = [slice(*share) for share in threads.shares(len(tokens), worthwhile=len(tokens) > 100)]
     table = tokens if windows is None else np.vstack([np.zeros((1, size), np.float32), tokens])
 
     def forward(share: slice) -> Floats:
         read = tokens[share] if windows is None else table.take(windows[share], axis=0).reshape(-1, len(weight))
-        out[share] = bias
-        matmul(read, weight, out[share], True)
+        multiply(read, panels, bias, out[share], False)
         return read
 
     reads = threads.spread(forward, shares)
 
     def backward(d_out: Floats) -> Sequence[Floats]:
-        back = transposed(weight) if tokens_learn else weight
+        back = products.pack_transposed(weight, kind) if tokens_learn else panels
+        d_reads = large(len(tokens), len(weight))
 
-        def share_of(job: int) -> tuple[Floats, ...]:
-            share, d_weight, d_table = shares[job], large(*weight.shape), np.zeros(table.shape, np.float32)
-            matmul(reads[job].T, d_out[share], d_weight, False)
-            if tokens_learn and windows is None:
-                matmul(d_out[share], back, d_table[share], False)
-            elif tokens_learn and windows is not None:
-                d_read = large(*reads[job].shape)
-                matmul(d_out[share], back, d_read, False)
-                scatter(d_read.reshape(-1, size), windows[share].ravel(), d_table)
-            return d_table[-len(tokens) :], d_weight, d_out[share].sum(axis=0)
+        def share_of(job: int) -> tuple[Floats, Floats]:
+            share, d_weight = shares[job], large(*weight.shape)
+            products.outer(products.pack(reads[job], kind), products.pack(d_out[share], kind), d_weight, False)
+            if tokens_learn:
+                multiply(d_out[share], back, NO_BIAS, d_reads[share], False)
+            return d_weight, d_out[share].sum(axis=0)
 
-        return summed(threads.spread(share_of, range(len(shares))))
+        gradients = summed(threads.spread(share_of, range(len(shares))))
+        if windows is None or not tokens_learn:  # the bridge ignores a frozen input's gradient
+            return [d_reads, *gradients]
+        d_table = np.zeros_like(table)
+        scatter(d_reads.reshape(-1, size), windows.ravel(), d_table)
+        return [d_table[1:], *gradients]
 
     return out, backward
+
+
+def rows_of(rows: Ints, inputs: Sequence[Floats], training: bool) -> tuple[Floats, Backward]:
+    """`table[rows]`, whose gradient Paddle adds up several times more slowly."""
+    (table,) = inputs
+
+    def backward(d_out: Floats) -> Sequence[Floats]:
+        d_table = np.zeros_like(table)
+        scatter(d_out.reshape(rows.size, -1), rows.ravel(), d_table)
+        return [d_table]
+
+    return table.take(rows, axis=0), backward

@@ -40,7 +40,7 @@ def _windows(rows: Floats, width: int) -> Floats:
 
 
 @inlined
-def _dot(left: Floats, row: int, right: Floats, other: int) -> float:
+def dot_rows(left: Floats, row: int, right: Floats, other: int) -> float:
     products = full(0)
     for column in range(0, left.shape[1], WIDTH):
         products += load(left, (row, column)) * load(right, (other, column))
@@ -63,7 +63,7 @@ def _forward(slots: Floats, bounds: Ints, start: int, stop: int, queries: Floats
             first, length = bounds[clause, 0], bounds[clause, 1]
             peak, mass = -np.inf, 0.0
             for word in range(length):
-                attention[clause, word] = _dot(slots, first + word, query, clause)
+                attention[clause, word] = dot_rows(slots, first + word, query, clause)
                 peak = max(peak, attention[clause, word])
             for word in range(length):
                 attention[clause, word] = np.exp(np.float32(max(attention[clause, word] - peak, -40)))  # no denormals
@@ -81,7 +81,7 @@ def _backward(slots: Floats, bounds: Ints, queries: Floats, weights: Floats, d_q
         for clause in range(len(query)):
             first, length, mean = bounds[clause, 0], bounds[clause, 1], 0.0
             for word in range(length):
-                d_weights[word] = _dot(slots, first + word, d_query, clause)
+                d_weights[word] = dot_rows(slots, first + word, d_query, clause)
                 mean += attention[clause, word] * d_weights[word]
                 _add(d_slots, first + word, attention[clause, word], d_query, clause)
             for word in range(length):

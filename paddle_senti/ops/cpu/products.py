@@ -43,6 +43,7 @@ Kind = np.dtype[Any]
 FLOAT32, BFLOAT16, INT8 = np.dtype(np.float32), np.dtype(np.uint32), np.dtype(np.int32)
 NO_BIAS = np.zeros(0, np.float32)
 
+_PER_WORD = {np.dtype(name): count for name, count in bits.PER_WORD.items()}  # a dtype's `name` is slow
 _LOWEST = bits.INTEGER_DOT.lowest if bits.INTEGER_DOT else 0
 _BLOCK_WORDS = 80_000  # of the left matrix, which stay in the second-level cache
 _OUTER_DEPTH = 512
@@ -60,7 +61,7 @@ def for_prediction() -> Kind:
 
 def words_for(rows: int, kind: Kind) -> int:
     """How deep panels must be for so many rows. int8 adds each column's scale and its sum."""
-    return -(-rows // bits.PER_WORD[kind.name]) + 2 * (kind == INT8)
+    return -(-rows // _PER_WORD[kind]) + 2 * (kind == INT8)
 
 
 def empty_panels(depth: int, columns: int, kind: Kind) -> Array:

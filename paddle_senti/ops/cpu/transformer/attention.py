@@ -10,6 +10,7 @@ from numba import uintp
 from paddle_senti.arrays import Floats, Ints
 from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.bits import exp2
+from paddle_senti.ops.cpu.dropout import dropped
 from paddle_senti.ops.cpu.matmul import aligned
 from paddle_senti.ops.cpu.simd import (
     NARROW,
@@ -21,7 +22,6 @@ from paddle_senti.ops.cpu.simd import (
     store,
     transpose,
 )
-from paddle_senti.ops.cpu.transformer.rows import dropped
 
 Triple = tuple[Floats, Floats, Floats]
 """Queries, keys and values, or their gradients: each [N, D]."""

@@ -9,6 +9,7 @@ from paddle import Tensor
 from paddle.base.framework import EagerParamBase
 
 from paddle_senti.ops.cpu import bridge, products
+from paddle_senti.ops.cpu.dropout import new_seed
 from paddle_senti.ops.cpu.transformer.layout import Batch, Shape, Weights, lay_out
 from paddle_senti.ops.cpu.transformer.prediction import PackedTransformer
 from paddle_senti.ops.cpu.transformer.training import Step
@@ -73,8 +74,8 @@ class Kernels:
         if kinds.shape != ids.shape or len(wanted) != len(ids) or not counts.all():
             raise ValueError("each text needs at least one piece, a segment for each, and a row of places")
         batch = Batch(*lay_out(ids, kinds, counts, wanted, *self._layout))
-        if rate or (paddle.is_grad_enabled() and not all(weight.stop_gradient for weight in self._weights)):
-            self._packed, seed = None, paddle.randint(0, 2**31 - 1).item() if rate else 0
+        if rate or bridge.needs_gradient(*self._weights):
+            self._packed, seed = None, new_seed() if rate else 0
             kind = products.for_training() if self._is_wide else products.FLOAT32
             step = Step(self._arrays(), self._shape, kind, batch, rate, seed)
             means, chosen = _Learning.apply(step, self._tables, wanted.shape, *self._weights)

@@ -4,26 +4,10 @@ import numpy as np
 
 from paddle_senti.arrays import Floats
 from paddle_senti.core.jit import inlined, kernel
-from paddle_senti.ops.cpu.bits import exp2, uniform
+from paddle_senti.ops.cpu.bits import exp2
 from paddle_senti.ops.cpu.simd import WIDTH, Strip, add_to, full, if_greater, load, maximum, minimum, store, total
 
 ACTIVATIONS = ("gelu", "relu")
-
-
-@inlined
-def dropped(values: Strip, rate: float, counter: int) -> Strip:
-    """Dropout. The same `counter` drops the same lanes, so no mask is kept for the gradient."""
-    return if_greater(uniform(values, counter), (rate - 0.5) * 2.0**32, values * (1 / (1 - rate)), 0)
-
-
-@kernel
-def drop(values: Floats, rate: float, seed: int, first_row: int, out: Floats) -> None:
-    """Dropout for the rows of a batch from `first_row` on."""
-    rows, size = values.shape
-    for row in range(rows):
-        for column in range(0, size, WIDTH):
-            counter = seed + (first_row + row) * size + column
-            store(out, (row, column), dropped(load(values, (row, column)), rate, counter))
 
 
 @kernel

@@ -13,6 +13,7 @@ from paddle_senti.arrays import Array, Floats, Ints, offsets_of
 from paddle_senti.core import threads
 from paddle_senti.ops.cpu import products
 from paddle_senti.ops.cpu.arena import Recycler
+from paddle_senti.ops.cpu.dropout import drop
 from paddle_senti.ops.cpu.products import NO_BIAS, multiply
 from paddle_senti.ops.cpu.recurrence import scatter
 from paddle_senti.ops.cpu.simd import WIDTH
@@ -136,7 +137,7 @@ class _Pass:
         embedded, nothing = self._kept[0].inputs, np.empty((count, 0), np.float32)
         embed(weights.tables, ids, bounds[0], self._standard)
         rowwise.normalize(self._standard, nothing, (*weights.norm, shape.epsilon), embedded, self._scales)
-        rowwise.drop(embedded, rate, self._seeds[-1][0], 0, embedded)
+        drop(embedded, rate, self._seeds[-1][0], 0, embedded)
         for depth, out in enumerate([*(kept.inputs for kept in self._kept[1:]), self.states]):
             self._on_shares(partial(self._forward, depth, self._packed(products.pack, depth), out))
 
@@ -161,7 +162,7 @@ class _Pass:
                 for first, stop in threads.shares(len(lefts[part]))
             ]
             threads.spread(lambda job: products.outer(*job), jobs)
-        rowwise.drop(d, self._rate, self._seeds[-1][0], 0, d)
+        drop(d, self._rate, self._seeds[-1][0], 0, d)
         rowwise.normalize_back(d, self._standard, self._scales, self._weights.norm[0], *gradients.norm)
 
     def _on_shares(self, work: Callable[[int], Sequence[Floats]]) -> list[Sequence[Floats]]:
@@ -182,14 +183,14 @@ class _Pass:
         dropout = (self._rate, seeds[_ATTENTION])
         attend((whole.queries, whole.keys, whole.values), self._shares[share], heads, dropout, whole.mixed)
         linear(MIX, kept.mixed, kept.first_standard)
-        rowwise.drop(kept.first_standard, self._rate, seeds[_MIXED], rows.start, kept.first_standard)
+        drop(kept.first_standard, self._rate, seeds[_MIXED], rows.start, kept.first_standard)
         norm = (*layer[FIRST_NORM], epsilon)
         rowwise.normalize(kept.first_standard, kept.inputs, norm, kept.middle, kept.first_scales)
 
         linear(UP, kept.middle, kept.hidden)
         rowwise.activate(kept.hidden, relu, self._wide[rows])
         linear(DOWN, self._wide[rows], kept.second_standard)
-        rowwise.drop(kept.second_standard, self._rate, seeds[_FED], rows.start, kept.second_standard)
+        drop(kept.second_standard, self._rate, seeds[_FED], rows.start, kept.second_standard)
         norm = (*layer[SECOND_NORM], epsilon)
         rowwise.normalize(kept.second_standard, kept.middle, norm, out[rows], kept.second_scales)
         return ()
@@ -217,14 +218,14 @@ class _Pass:
 
         gain = layer[SECOND_NORM][0]
         rowwise.normalize_back(d, kept.second_standard, kept.second_scales, gain, d_second_gain, d_biases[SECOND_NORM])
-        rowwise.drop(d, self._rate, seeds[_FED], rows.start, d_branch)
+        drop(d, self._rate, seeds[_FED], rows.start, d_branch)
         linear_back(DOWN, d_branch, d_hidden, False)
         rowwise.activate_back(d_hidden, kept.hidden, relu)
         linear_back(UP, d_hidden, d, True)
 
         gain = layer[FIRST_NORM][0]
         rowwise.normalize_back(d, kept.first_standard, kept.first_scales, gain, d_first_gain, d_biases[FIRST_NORM])
-        rowwise.drop(d, self._rate, seeds[_MIXED], rows.start, d_branch)
+        drop(d, self._rate, seeds[_MIXED], rows.start, d_branch)
         linear_back(MIX, d_branch, kept.first_standard, False)
         dropout = (self._rate, seeds[_ATTENTION])
         attend_back(

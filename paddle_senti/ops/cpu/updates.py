@@ -1,4 +1,4 @@
-"""AdamW in one pass over each weight."""
+"""Optimisers' steps, in one pass over each weight."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu.simd import WIDTH, full, if_greater, load, maximum, sqrt, store, total
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+RMS_DECAY, RMS_EPSILON = 0.9, 1e-6
 _TINY = 1e-30  # a moment that decays further would be a denormal number, which is slow
 
 
@@ -33,7 +34,7 @@ def _is_zero(values: Floats, row: int) -> bool:
 
 
 @kernel
-def update(
+def adamw(
     matrices: tuple[Floats, ...], powers: tuple[float, float], rate: float, decay: float, scale: float, sparse: bool
 ) -> None:
     """One step, as Paddle's AdamW takes it.
@@ -56,3 +57,21 @@ def update(
             store(first, place, mean)
             store(second, place, square)
             store(weight, place, load(weight, place) * kept - mean * step / (sqrt(square) + epsilon))
+
+
+@kernel
+def rmsprop(matrices: tuple[Floats, ...], rate: float, scale: float) -> None:
+    """One step, as Paddle's RMSProp takes it without momentum.
+
+    `matrices` are the weight, its gradient and the mean of the squares. The gradient is multiplied by `scale`.
+    """
+    weight, gradient, squares = matrices
+    for row in range(len(weight)):
+        is_idle = _is_zero(gradient, row)  # as most rows of an embedding are
+        for column in range(0, weight.shape[1], WIDTH):
+            place = (row, column)
+            slope = load(gradient, place) * scale
+            square = maximum(load(squares, place) * RMS_DECAY + slope * slope * (1 - RMS_DECAY), _TINY)
+            store(squares, place, square)
+            if not is_idle:
+                store(weight, place, load(weight, place) - slope * rate / sqrt(square + RMS_EPSILON))
