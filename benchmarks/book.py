@@ -2,7 +2,8 @@
 
     python benchmarks/book.py --fluid-python PYTHON_3.7_WITH_FLUID
 
-paddle_senti runs every batch. The slower peers run every Nth (--every), scaled up by tokens.
+paddle_senti runs every batch. The slower peers run every Nth (--every), scaled up by tokens. Each is first given
+our trained weights, and the run stops unless it computes our probabilities from them.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import command, measure, show, timed
+from harness import TORCH_ENVIRONMENT, command, measure, show, timed
 
 import paddle_senti
 from paddle_senti.core import quirks
@@ -31,15 +32,18 @@ def write_reviews(path):
 
 def compare(network, reviews, scratch, options):
     cores = str(os.cpu_count())
-    sample = (network, reviews, options.every)
-    peers = {f"PyTorch {kind}": measure("book_torch.py", *sample, kind) for kind in ("float32", "bfloat16")}
+    weights = scratch / f"{network}.npz"
+    ours = measure("book_ours.py", network, scratch / network, reviews, weights)
+    sample = (network, reviews, weights, options.every)
+    peers = {}
+    for precision in ("float32", "bfloat16"):
+        peers[f"PyTorch {precision}"] = measure("book_torch.py", *sample, precision, **TORCH_ENVIRONMENT)
     best_mkl = quirks.mkl_level(Path("/proc/cpuinfo").read_text()) or ""
     fluid = {"python": options.fluid_python, "OMP_NUM_THREADS": cores, "KMP_BLOCKTIME": "200"}
     peers["Fluid, best MKL setting"] = measure("book_fluid.py", *sample, **fluid, MKL_DEBUG_CPU_TYPE=best_mkl)
     if network == "cnn":
         archive = imdb.ARCHIVE.path()
         peers["Fluid as installed"] = measure("book_fluid.py", *sample, archive, **fluid, MKL_DEBUG_CPU_TYPE="")
-    ours = measure("book_ours.py", network, scratch / network)
     rows = [("paddle_senti", ours["train"], "", ours["predict"], ""), ("its export", "", "", ours["export"], "")]
     for name, peer in peers.items():
         ratios = [f"{peer[job] / ours[job]:.1f}x" for job in ("train", "predict")]

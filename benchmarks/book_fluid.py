@@ -1,15 +1,17 @@
-"""The chapter's own calls on Fluid 1.8.5 (Python 3.7): NETWORK REVIEWS EVERY [ARCHIVE]."""
+"""The chapter's own calls on Fluid 1.8.5 (Python 3.7): NETWORK REVIEWS OURS EVERY [ARCHIVE]."""
 
 import json
 import random
 import sys
 import time
 
+import numpy as np
 import paddle
-from book_batches import read, seconds_for_all
+from book_batches import CHECKED, check, read, seconds_for_all, seconds_to_predict
 from paddle import fluid
 
-network, reviews, every = sys.argv[1], sys.argv[2], int(sys.argv[3])
+network, reviews = sys.argv[1:3]
+ours, every = np.load(sys.argv[3]), int(sys.argv[4])
 (size, train), (_, test) = read(reviews, "train"), read(reviews, "test")
 train, test = ([(ids.tolist(), label) for ids, label in rows] for rows in (train, test))
 random.Random(0).shuffle(train)
@@ -31,12 +33,32 @@ fluid.optimizer.Adagrad(0.002).minimize(cost)
 executor, feeder = fluid.Executor(fluid.CPUPlace()), fluid.DataFeeder([words, label], fluid.CPUPlace())
 executor.run(fluid.default_startup_program())
 
-results = {
-    "train": seconds_for_all(lambda batch: executor.run(training, feeder.feed(batch), [cost]), train, every),
-    "predict": seconds_for_all(lambda batch: executor.run(testing, feeder.feed(batch), [prediction]), test, every),
-}
-if len(sys.argv) > 4:
-    paddle.dataset.common.download = lambda *_: sys.argv[4]
+
+def our_name(fluid_name):
+    """From names such as `fc_1.w_0`."""
+    layer, role = fluid_name.split(".")
+    kind, number = layer.rsplit("_", 1)
+    if kind == "embedding":
+        return "embedding.weight"
+    if role.startswith("b"):
+        return f"{kind}.{number}.bias"
+    return f"fc.{number}.weights.{role[2:]}" if kind == "fc" else f"{kind}.{number}.weight"
+
+
+def learn(batch):
+    executor.run(training, feeder.feed(batch), [cost])
+
+
+def predict(batch):
+    return executor.run(testing, feeder.feed(batch), [prediction], use_program_cache=True)[0]
+
+
+for parameter in testing.all_parameters():
+    fluid.global_scope().find_var(parameter.name).get_tensor().set(ours[our_name(parameter.name)], fluid.CPUPlace())
+check(predict(test[:CHECKED]), ours["probabilities"])
+results = {"predict": seconds_to_predict(predict, test, every), "train": seconds_for_all(learn, train, every)}
+if len(sys.argv) > 5:
+    paddle.dataset.common.download = lambda *_: sys.argv[5]
     start = time.perf_counter()
     dictionary = paddle.dataset.imdb.word_dict()
     paddle.dataset.imdb.train(dictionary)

@@ -59,11 +59,13 @@ class Recurrent(nn.Module):
         return self.layer(torch.cat([tokens, (~mask)[..., None].to(tokens.dtype)], 2))
 
 
-def lstm(weights, name):
-    def in_torch_order(array):
-        candidate, admit, keep, emit = torch.tensor(array).chunk(4)
-        return torch.cat([admit, keep, candidate, emit])
+def in_torch_order(gates):
+    """An LSTM's four gates, along the first axis."""
+    candidate, admit, keep, emit = torch.tensor(gates).chunk(4)
+    return torch.cat([admit, keep, candidate, emit])
 
+
+def lstm(weights, name):
     from_input = weights[f"{name}.gates.weight"].T.reshape(2, -1, len(weights[f"{name}.gates.weight"]))
     biases = weights[f"{name}.gates.bias"].reshape(2, -1)
     directions = []

@@ -56,15 +56,15 @@ def batch_of(split, rows):
 def probabilities(model, split):
     """Each example's, without padding."""
     outputs = model.network.run(split.features)
-    if model.task.kind == "causes":
+    if "causes" in outputs:
         counts = split.features.arrays["clauses"].lengths
-        return [output[:count, 0] for output, count in zip(outputs, counts, strict=True)]
-    if model.task.kind == "spans":
-        return [output[:length] for output, length in zip(outputs, split.features.lengths, strict=True)]
-    return list(outputs)
+        return [chances[:count, 0] for chances, count in zip(outputs["causes"], counts, strict=True)]
+    if "tags" in outputs:
+        return [chances[:length] for chances, length in zip(outputs["tags"], split.features.lengths, strict=True)]
+    return list(outputs["probabilities"])
 
 
-def case_of(model, split):
+def case_of(model, split, treebank):
     """The weights, the batches, and what the peer must compute from them."""
     training, everything = model.config.training, np.arange(len(split))
     case = {
@@ -75,8 +75,7 @@ def case_of(model, split):
         "predict": [sorted_batches(split, everything, size) for size in PREDICTION_BATCHES],
         "probabilities": probabilities(model, split),
     }
-    if case["network"] == "dependency_attention":
-        treebank = model.task._trees
+    if treebank:
         drawn = np.random.default_rng(0).integers(0, len(treebank), len(split))
         case["trees"] = sorted_batches(treebank, drawn, training.batch_size)
         last, parser = case["trees"][-1], model.network.parser
@@ -89,19 +88,19 @@ def main(name, case_file, settings):
     config = load_config(name, {"training.epochs": 1, "threads": settings["threads"]})
     runtime.configure(config)
     prepared = prepare(config, None, find_model)
-    model, corpus = prepared.new_model(config), prepared.corpus
-    examples = corpus.train[: settings["limit"]]
-    split, nothing = model.task.training_split(examples), model.task.split([])
-    model.task.attach(corpus)
-    texts, terms = [example.text for example in examples], {}
-    if model.task.kind == "aspects":
-        terms["aspects"] = [[span[:2] for span in example.aspects if span.label] for example in examples]
-
+    model = prepared.new_model(config)
+    layer = model.heads.first.layer
+    documents = [document for document in prepared.corpus.train if document.has(layer)][: settings["limit"]]
+    trees = [document for document in prepared.corpus.train if not document.has(layer)]
+    splits = model.heads.training_splits([*documents, *trees])
+    split, texts, terms = splits[layer], [document.text for document in documents], {}
+    if layer == "polarity":
+        terms["aspects"] = [[(span.start, span.end) for span in document.labelled(layer)] for document in documents]
     Checkpoint.write = lambda *_: None  # the peer writes none either
 
     def train():
         with tempfile.TemporaryDirectory() as folder:
-            fit(model.task, split, nothing, nothing, config.training, 0, RunFolder(Path(folder)))
+            fit(model, splits, {}, {}, RunFolder(Path(folder)))
 
     def timed(job):
         return best_time(job, settings["seconds"], settings["cpu_time"])
@@ -111,7 +110,7 @@ def main(name, case_file, settings):
     predictor = Predictor(stored, "dynamic", config)
     results["raw"] = timed(lambda: predictor.predict(texts, **terms))
     with runtime.in_float32():
-        case = case_of(model, split)
+        case = case_of(model, split, splits.get("dependencies"))
     pairs = zip(probabilities(model, split), case["probabilities"], strict=True)
     results["gap"] = max(float(np.abs(ours - exact).max(initial=0)) for ours, exact in pairs)
     Path(case_file).write_bytes(pickle.dumps(case))

@@ -5,13 +5,13 @@ import paddle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from paddle_senti.training.fused_optimizers import FusedAdamW
 
 from paddle_senti import runtime
 from paddle_senti.config import TrainingSettings
 from paddle_senti.ops.cpu import products
 from paddle_senti.ops.cpu.transformer import training
 from paddle_senti.ops.transformer import Architecture, Transformer
+from paddle_senti.training.fused_optimizers import FusedAdamW
 from paddle_senti.training.optimizers import make_optimizer
 
 OPENER = 1
