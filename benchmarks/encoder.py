@@ -1,0 +1,139 @@
+"""The encoder beside PyTorch and ONNX Runtime, in pieces a second.
+
+    python benchmarks/encoder.py --peers PYTHON [--parts predict avx2 export train] [--models NAME ...]
+
+PYTHON has torch, transformers, onnxruntime and onnx. Every contender starts from the same pieces, ends with each
+text's mean state, and has the same cores. A peer gets length-sorted batches of the size that suits it best.
+Each workload's batches are run in random order until they end or `--seconds` have passed. With `--threads 1`
+the clock is the process's CPU time, which other programs disturb less.
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from encoder_ours import body_of, features_of
+from harness import measure, show
+
+from paddle_senti import runtime
+from paddle_senti.dataset import catalog
+from paddle_senti.features.pieces import PieceSettings
+from paddle_senti.features.pretrained_files import locate
+
+MODELS = {
+    "minilm6": "sentence-transformers/all-MiniLM-L6-v2",
+    "minilm12": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "bert": "google-bert/bert-base-uncased",
+}
+STEPS = {"minilm6": 100, "minilm12": 80, "bert": 40}
+WORKLOADS = ("one sentence", "10,000 sentences", "long reviews")
+AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+bmi,+bmi2,+sse4.2,+popcnt",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+# Each part's title, our contender, its peers and their environment.
+PARTS = {
+    "predict": ("Prediction", "ours int8", ("PyTorch bfloat16", "ONNX Runtime int8"), {}),
+    "avx2": ("Prediction, held to AVX2", "ours int8", ("PyTorch float32",), AVX2),
+    "export": ("The export under Paddle Inference", "ours export", ("PyTorch float32",), {}),
+}
+# The most that a contender's means may differ from our float32 ones, as a share of their length.
+TOLERANCES = {"float32": 1e-4, "export": 1e-4, "bfloat16": 0.05, "int8": 0.5}
+
+
+def write_job(model, corpora, options, file):
+    """All that a contender needs, with no text in it."""
+    sentences, reviews = corpora
+    featurizer = PieceSettings(encoder=MODELS[model]).featurizer()
+
+    def pieces(examples):
+        rows = featurizer.encode([example.text for example in examples]).arrays["pieces"]
+        return [window.tolist() for window in np.split(rows.values, np.flatnonzero(rows.values == rows.values[0])[1:])]
+
+    def labelled(examples):
+        return list(zip(pieces(examples), [sentences.labels.index(example.label) for example in examples], strict=True))
+
+    every = [*sentences.train, *sentences.dev, *sentences.test]
+    shuffled = [every[row] for row in np.random.default_rng(0).permutation(len(every))]
+    rows, steps = pieces(shuffled[:10_000]), options.steps or STEPS[model]
+    body = body_of(MODELS[model])
+    with runtime.in_float32():
+        expected = body.run(features_of(rows[:8]))
+    job = {
+        "encoder": MODELS[model],
+        "folder": str(locate(MODELS[model]).weights.parent),
+        "threads": options.threads,
+        "seconds": options.seconds,
+        "workloads": dict(zip(WORKLOADS, (rows[:200], rows, pieces(reviews.test[::25])), strict=True)),
+        "check": [rows[:8], expected.tolist()],
+        "train": labelled(shuffled[: 32 * steps]),
+        "dev": labelled(shuffled[-min(1000, 16 * steps) :]),
+        "rate": 5e-5 if model == "bert" else 1e-4,
+    }
+    file.write_text(json.dumps(job))
+
+
+def contend(contender, task, file, options, environment):
+    is_ours = contender.startswith("ours")
+    script, python = ("encoder_ours.py", sys.executable) if is_ours else ("encoder_peers.py", options.peers)
+    result = measure(script, file, task, contender, python=python, ORT_DISABLE_TELEMETRY="1", **environment)
+    if not result["error"] <= TOLERANCES[contender.split()[-1]]:
+        sys.exit(f"{contender} does not compute our outputs: it is {result['error']:.2g} of their length away.")
+    return result
+
+
+def compare_prediction(part, jobs, options):
+    title, ours, peers, environment = PARTS[part]
+    rows = []
+    for model, file in jobs.items():
+        results = [contend(contender, "predict", file, options, environment) for contender in (ours, *peers)]
+        for workload in WORKLOADS:
+            speeds = [result[workload] for result in results]
+            rows.append(
+                [model, workload, *(f"{speed:,.0f}" for speed in speeds), *(speeds[0] / peer for peer in speeds[1:])]
+            )
+        rows.append([model, "distance from float32", *(f"{result['error']:.1e}" for result in results)])
+    show(title, ["Model", "Workload", ours, *peers, *(f"times {peer}" for peer in peers)], rows)
+
+
+def compare_training(jobs, options):
+    rows = []
+    for model, file in jobs.items():
+        ours, peer = (contend(name, "train", file, options, {}) for name in ("ours bfloat16", "PyTorch bfloat16"))
+        forms = {"speed": ",.0f", "accuracy": ".3f", "megabytes": ",.0f"}
+        pairs = [f"{ours[key]:{form}} / {peer[key]:{form}}" for key, form in forms.items()]
+        rows.append([model, ours["speed"] / peer["speed"], *pairs])
+    columns = ["Model", "Times PyTorch", "Pieces a second", "Development accuracy", "Peak megabytes"]
+    show("Training with fused AdamW, on batches of 32 sentences: ours / PyTorch bfloat16", columns, rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--peers", default=sys.executable)
+    parser.add_argument("--parts", nargs="+", choices=[*PARTS, "train"], default=[*PARTS, "train"])
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--seconds", type=float, default=4, help="for each contender, model and workload")
+    parser.add_argument("--steps", type=int, help="of training")
+    options = parser.parse_args()
+    corpora = [catalog.load_corpus(catalog.DataSettings(corpus=name), "labels") for name in ("rt_polarity", "imdb")]
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = {model: Path(folder, f"{model}.json") for model in options.models}
+        for model, file in jobs.items():
+            write_job(model, corpora, options, file)
+        for part in options.parts:
+            if part == "train":
+                compare_training(jobs, options)
+            else:
+                compare_prediction(part, jobs, options)
+
+
+if __name__ == "__main__":
+    main()
