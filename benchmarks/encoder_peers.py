@@ -75,7 +75,7 @@ def torch_side(job, task, contender):
 
 
 def onnx_graph(folder, fused_projections):
-    """BERT in ONNX Runtime's own fused operators, as its optimiser leaves it when every fusion succeeds."""
+    """BERT in ONNX Runtime's fused operators, but for SkipLayerNormalization, which is slower than its parts."""
     import onnx
     import safetensors.numpy
 
@@ -92,7 +92,7 @@ def onnx_graph(folder, fused_projections):
                 constants.append(onnx.numpy_helper.from_array(np.ascontiguousarray(value), f"c{len(constants)}"))
             names.append(value if isinstance(value, str) else constants[-1].name)
         made = [f"n{len(nodes)}_{place}" for place in range(outputs)]
-        domain = "" if kind == "MatMul" else "com.microsoft"
+        domain = "" if kind in ("MatMul", "Add", "LayerNormalization") else "com.microsoft"
         nodes.append(onnx.helper.make_node(kind, names, made, domain=domain, **attributes))
         return made[0] if outputs == 1 else made
 
@@ -101,8 +101,8 @@ def onnx_graph(folder, fused_projections):
 
     def closing(block, values, residual):
         weight, bias = pair(f"{block}.dense")
-        product, norm = node("MatMul", values, weight), pair(f"{block}.LayerNorm")
-        return node("SkipLayerNormalization", product, residual, *norm, bias, epsilon=config["layer_norm_eps"])
+        both = node("Add", node("Add", node("MatMul", values, weight), bias), residual)
+        return node("LayerNormalization", both, *pair(f"{block}.LayerNorm"), epsilon=config["layer_norm_eps"])
 
     tables = [stored[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")]
     arguments = ("pieces", "segments", *tables, *pair("embeddings.LayerNorm"), "mask")
@@ -150,7 +150,7 @@ def onnx_side(job):
                 per_channel=True,
                 extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             )
-            session = onnxruntime.InferenceSession(Path(folder, "int8.onnx"), options, ["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(Path(folder, "int8.onnx"), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"])
         return lambda rows: partial(run, session, *(array.astype(np.int32) for array in padded(rows)))
 
     time_prediction(job, [variant(True), variant(False)], SIZES)
