@@ -150,7 +150,12 @@ def onnx_side(job):
                 per_channel=True,
                 extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             )
-            session = onnxruntime.InferenceSession(Path(folder, "int8.onnx"), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"])
+            session = onnxruntime.InferenceSession(
+                Path(folder, "int8.onnx"),
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],
+            )
         return lambda rows: partial(run, session, *(array.astype(np.int32) for array in padded(rows)))
 
     time_prediction(job, [variant(True), variant(False)], SIZES)

@@ -84,6 +84,14 @@ def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     return list(pool.map(lambda job: callers_settings.copy().run(work, job), jobs))
 
 
+def with_helpers(work: Callable[[], None], helpers: int) -> None:
+    """Run `work` here, and on so many other threads if they are free. It must be able to finish without them."""
+    offers = [_pool(count()).submit(work) for _ in range(helpers)]
+    work()
+    for offer in offers:
+        offer.cancel()
+
+
 @cache
 def _share_of_quota() -> int:
     workers_here = int(os.environ.get("PADDLE_LOCAL_SIZE", "1"))

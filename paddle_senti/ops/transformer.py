@@ -17,6 +17,7 @@ from paddle_senti.ops.packed import Packing
 from paddle_senti.ops.sequence import LOWEST
 
 _MOST_DRAWN = 2**16
+_GROUP_PIECES = 8192  # whose attention is held at once
 
 
 class Architecture(NamedTuple):
@@ -100,9 +101,11 @@ class Transformer(nn.Layer):
     def _states(self, pieces: Tensor, segments: Tensor) -> Tensor:
         starts = paddle.nonzero(pieces == self.plan.opener).flatten()
         lengths = paddle.concat([starts[1:], paddle.shape(pieces).astype("int64")]) - starts
-        return self._read(pieces, segments, starts, lengths)
+        group = (_GROUP_PIECES // lengths.max()).clip(min=1)
+        return runtime.with_loops(_in_groups)(self, pieces, segments, starts, lengths, group)
 
-    def _read(self, pieces: Tensor, segments: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
+    @paddle.jit.not_to_static
+    def read_windows(self, pieces: Tensor, segments: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
         """The states of the windows that lie at `starts` in the packed `pieces`, packed likewise."""
         positions = paddle.minimum(paddle.arange(lengths.max(), dtype="int64").unsqueeze(0), lengths.unsqueeze(1) - 1)
         rows = (starts.unsqueeze(1) + positions).unsqueeze(2)  # [W, L, 1]
@@ -120,6 +123,20 @@ class Transformer(nn.Layer):
         for layer in self.encoder["layers"]:
             states = layer(states, hidden)
         return packing.pack(states)
+
+
+def _in_groups(
+    transformer: Transformer, pieces: Tensor, segments: Tensor, starts: Tensor, lengths: Tensor, group: Tensor
+) -> Tensor:
+    """`read_windows`, for so many windows at a time."""
+    parts, first, count = [], paddle.zeros_like(group), paddle.shape(starts)[0].astype("int64")
+    while first < count:
+        rows = paddle.arange(first, paddle.minimum(first + group, count), dtype="int64")
+        parts.append(
+            transformer.read_windows(pieces, segments, paddle.gather(starts, rows), paddle.gather(lengths, rows))
+        )
+        first = first + group
+    return paddle.concat(parts).reshape([-1, transformer.plan.size])
 
 
 def _row_numbers(matrix: Tensor) -> Tensor:

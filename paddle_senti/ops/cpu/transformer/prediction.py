@@ -1,15 +1,18 @@
-"""Prediction, on weights that are packed once. A thread takes a block of windows through every layer."""
+"""Prediction, on weights that are packed once.
 
-from collections.abc import Sequence
+A thread takes a block of windows through every layer. When there is only one block, threads share its columns.
+"""
+
+from functools import partial
 
 import numpy as np
 
 from paddle_senti.arrays import Array, Floats, Ints
 from paddle_senti.core import threads
-from paddle_senti.core.jit import kernel
-from paddle_senti.ops.cpu import products
+from paddle_senti.core.jit import inlined, kernel
+from paddle_senti.ops.cpu import products, tickets
 from paddle_senti.ops.cpu.matmul import aligned
-from paddle_senti.ops.cpu.products import multiply
+from paddle_senti.ops.cpu.simd import WIDTH
 from paddle_senti.ops.cpu.transformer.attention import attend
 from paddle_senti.ops.cpu.transformer.layout import (
     DOWN,
@@ -18,7 +21,6 @@ from paddle_senti.ops.cpu.transformer.layout import (
     SECOND_NORM,
     UP,
     Batch,
-    Part,
     Results,
     Shape,
     Weights,
@@ -27,68 +29,114 @@ from paddle_senti.ops.cpu.transformer.layout import (
 )
 from paddle_senti.ops.cpu.transformer.rows import activate, normalize
 
-_BLOCK_ROWS = 192
-_FEED_ROWS = 96
+_BLOCK_ROWS = 384
+_FEED_ROWS = 96  # their hidden units stay in the second-level cache
+_MOST_SHARING, _LEAST_COLUMNS = 6, 128  # threads on one block, and columns for each
+
+Stacked = tuple[Array, Floats]
+"""A weight, packed if it is a matrix, and its bias, for every layer."""
 
 
 class PackedTransformer:
     def __init__(self, weights: Weights, shape: Shape, kind: products.Kind) -> None:
         """A copy of the layers in the precision `kind`. The embedding tables are read where they are."""
         self._shape, self._tables, self._norm = shape, weights.tables, (*weights.norm, shape.epsilon)
+        self._size, self._inner = weights.layers[0][UP][0].shape
 
-        def packed(layer: Sequence[Part]) -> tuple[tuple[Array, ...], ...]:
-            together = tuple(np.concatenate(arrays, axis=-1) for arrays in zip(*layer[:MIX], strict=True))
-            parts = (together, layer[MIX], layer[UP], layer[DOWN])
-            panels = tuple(products.pack(weight, kind) for weight, _ in parts)
-            return panels, (*(bias for _, bias in parts), *layer[FIRST_NORM], *layer[SECOND_NORM])
+        def stacked(parts: slice) -> Stacked:
+            """The parts' matrices side by side."""
+            biases = np.stack([np.hstack([bias for _, bias in layer[parts]]) for layer in weights.layers])
+            depth, width = products.words_for(len(weights.layers[0][parts][0][0]), kind), -(-biases.shape[1] // WIDTH)
+            panels = products.empty_panels(depth, len(biases) * width * WIDTH, kind).reshape(-1, width, depth, WIDTH)
+            for own, layer in zip(panels, weights.layers, strict=True):
+                own[:] = products.pack(np.hstack([weight for weight, _ in layer[parts]]), kind)
+            return panels, biases
 
-        self._layers = threads.spread(packed, weights.layers)
+        groups = [slice(MIX), *(slice(part, part + 1) for part in (MIX, UP, DOWN))]
+        self._linears = tuple(threads.spread(stacked, groups))
+        self._norms = np.array([layer[FIRST_NORM : SECOND_NORM + 1] for layer in weights.layers])
 
     def run(self, batch: Batch) -> tuple[Floats, Floats]:
         """The means [B, D] and the wanted states [R, D]."""
-        size, (heads, epsilon, relu) = self._tables[0].shape[1], self._shape
-        results = Results(batch, size)
-
-        def run_block(bounds: Ints) -> None:
-            rows = bounds[-1] - bounds[0]
-            states, own = aligned(rows, size), bounds - bounds[0]
-            embed(self._tables, batch.ids, bounds[0], states)
-            normalize(states, np.empty((rows, 0), np.float32), self._norm, states, np.empty(rows, np.float32))
-            spare = aligned(1, 4 * rows * size + _FEED_ROWS * len(self._layers[0][1][2]))[0]
-            for panels, vectors in self._layers:
-                _layer(states, own, panels, vectors, heads, epsilon, relu, spare)
-            results.take(states, bounds)
-
-        count = threads.count()
-        threads.spread(run_block, cut(batch.bounds, -(-len(batch.owners) // (_BLOCK_ROWS * count)) * count))
+        results, count, rows = Results(batch, self._size), threads.count(), len(batch.owners)
+        blocks = cut(batch.bounds, 1 if rows <= _FEED_ROWS else -(-rows // (_BLOCK_ROWS * count)) * count)
+        parts = max(1, min(count, _MOST_SHARING, self._size // _LEAST_COLUMNS)) if len(blocks) == 1 else 1
+        threads.spread(lambda bounds: results.take(self._states(batch.ids, bounds, parts), bounds), blocks)
         return results.means(), results.chosen
+
+    def _states(self, ids: Ints, bounds: Ints, parts: int) -> Floats:
+        start, rows = int(bounds[0]), int(bounds[-1] - bounds[0])
+        states, scales = aligned(rows, self._size), np.empty(rows, np.float32)
+        embed(self._tables, ids, start, states)
+        normalize(states, np.empty((rows, 0), np.float32), self._norm, states, scales)
+        step = -(-rows // (6 * -(-rows // _FEED_ROWS))) * 6  # even, and whole tiles
+        # The spare cache line keeps a head's rows from falling into the same sets of the cache.
+        room = (
+            aligned(rows, 3 * self._size + 16),
+            aligned(rows, self._size),
+            aligned(step, self._size),
+            aligned(step, self._inner),
+        )
+        arguments = (states, bounds - start, self._linears, self._norms, tuple(self._shape), room, scales)
+        threads.with_helpers(partial(_run_layers, *arguments, tickets.new_counters(), parts), parts - 1)
+        return states
+
+
+@inlined
+def _share(size: int, part: int, parts: int) -> tuple[int, int]:
+    return size * part // parts, size * (part + 1) // parts
+
+
+@inlined
+def _linear(inputs: Floats, linear: Stacked, layer: int, out: Floats, part: int, parts: int) -> Floats:
+    """One part of a linear layer's columns, which it returns."""
+    panels, biases = linear
+    first, stop = _share(panels.shape[1], part, parts)
+    columns = slice(first * WIDTH, min(stop * WIDTH, biases.shape[1]))
+    products.multiply(inputs, panels[layer][first:stop], biases[layer][columns], out[:, columns], bool(0))
+    return out[:, columns]
 
 
 @kernel
-def _layer(
+def _run_layers(
     states: Floats,
     bounds: Ints,
-    panels: tuple[Array, ...],
-    vectors: tuple[Floats, ...],
-    heads: int,
-    epsilon: float,
-    relu: bool,
-    spare: Floats,
+    linears: tuple[Stacked, ...],
+    norms: Floats,
+    shape: tuple[int, float, bool],
+    room: tuple[Floats, ...],
+    scales: Floats,
+    counters: Ints,
+    parts: int,
 ) -> None:
-    """One layer, in place."""
-    (rows, size), inner, add = states.shape, len(vectors[2]), np.bool_(False)
-    three = spare[: 3 * rows * size].reshape(rows, 3 * size)
-    mixed = spare[3 * rows * size : 4 * rows * size].reshape(rows, size)
-    multiply(states, panels[0], vectors[0], three, add)
-    attend((three[:, :size], three[:, size : 2 * size], three[:, 2 * size :]), bounds, heads, (0.0, 0), mixed)
-    step = -(-rows // (6 * -(-rows // _FEED_ROWS))) * 6
-    for top in range(0, rows, step):
-        own, count = states[top : top + step], min(step, rows - top)
-        branch, scales = spare[: count * size].reshape(count, size), np.empty(count, np.float32)
-        hidden = spare[4 * rows * size :][: count * inner].reshape(count, inner)
-        multiply(mixed[top : top + step], panels[1], vectors[1], branch, add)
-        normalize(branch, own, (vectors[4], vectors[5], epsilon), own, scales)
-        multiply(own, panels[2], vectors[2], hidden, add)
-        activate(hidden, relu, hidden)
-        multiply(hidden, panels[3], vectors[3], branch, add)
-        normalize(branch, own, (vectors[6], vectors[7], epsilon), own, scales)
+    """Every layer, in place. A layer is two stages on all rows, and then five on each run of rows that fits `room`."""
+    (heads, epsilon, relu), (rows, size), (three, mixed, branch, hidden) = shape, states.shape, room
+    step = len(branch)
+    layer_stages = 2 + 5 * -(-rows // step)
+    while True:
+        stage, part = tickets.take(counters, len(norms) * layer_stages, parts)
+        layer, stage = divmod(stage, layer_stages)
+        if layer == len(norms):
+            return
+        run, task = divmod(stage - 2, 5)
+        top, count = run * step, min(step, rows - run * step)
+        if stage == 0:
+            _linear(states, linears[0], layer, three, part, parts)
+        elif stage == 1:
+            first, stop = _share(heads, part, parts)
+            own = slice(first * size // heads, stop * size // heads)
+            inputs = (three[:, own], three[:, size:][:, own], three[:, 2 * size :][:, own])
+            if stop > first:
+                attend(inputs, bounds, stop - first, (0.0, 0), mixed[:, own])
+        elif task == 0:
+            _linear(mixed[top : top + count], linears[1], layer, branch[:count], part, parts)
+        elif task == 2:
+            units = _linear(states[top : top + count], linears[2], layer, hidden[:count], part, parts)
+            activate(units, relu, units)
+        elif task == 3:
+            _linear(hidden[:count], linears[3], layer, branch[:count], part, parts)
+        else:
+            first, stop = _share(count, part, parts)
+            norm, normed = norms[layer, task // 4], states[top + first : top + stop]
+            normalize(branch[first:stop], normed, (norm[0], norm[1], epsilon), normed, scales[top + first :])
+        tickets.finish(counters)
