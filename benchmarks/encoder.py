@@ -75,6 +75,7 @@ def write_job(model, corpora, options, file):
         "check": [rows[:8], expected.tolist()],
         "train": labelled(shuffled[: 32 * steps]),
         "dev": labelled(shuffled[-min(1000, 16 * steps) :]),
+        "words_learn": model != "minilm12",  # its 250,000 rows would take most of either side's time
         "rate": 5e-5 if model == "bert" else 1e-4,
     }
     file.write_text(json.dumps(job))
@@ -111,7 +112,7 @@ def compare_training(jobs, options):
         pairs = [f"{ours[key]:{form}} / {peer[key]:{form}}" for key, form in forms.items()]
         rows.append([model, ours["speed"] / peer["speed"], *pairs])
     columns = ["Model", "Times PyTorch", "Pieces a second", "Development accuracy", "Peak megabytes"]
-    show("Training with fused AdamW, on batches of 32 sentences: ours / PyTorch bfloat16", columns, rows)
+    show("Training with fused AdamW, on batches of 32 sentences of like length: ours / PyTorch bfloat16", columns, rows)
 
 
 def main():

@@ -58,7 +58,7 @@ def exported(job, body):
 def train(job, network):
     error = distance(job, preparing(lambda features: network.embed(*inputs_of(network, features)).numpy()))
     words = network.encoder.embeddings["word_embeddings"].weight
-    words.trainable = words.shape[0] < 100_000
+    words.trainable = job["words_learn"]
     optimizer = make_optimizer(TrainingSettings(optimizer="adamw", clip_norm=1), *network.body_and_head_weights())
 
     def step(rows, labels, rate):

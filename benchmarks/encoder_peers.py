@@ -41,7 +41,7 @@ def torch_side(job, task, contender):
         return
 
     words, head = model.embeddings.word_embeddings.weight, torch.nn.Linear(model.config.hidden_size, 2)
-    words.requires_grad = len(words) < 100_000
+    words.requires_grad = job["words_learn"]
     torch.nn.init.xavier_uniform_(head.weight)  # as Paddle starts it
     weights = [weight for weight in (*model.parameters(), *head.parameters()) if weight.requires_grad]
     groups = [
@@ -51,14 +51,12 @@ def torch_side(job, task, contender):
     optimizer, bfloat16 = torch.optim.AdamW(groups, fused=True), torch.autocast("cpu", torch.bfloat16)
 
     def step(rows, labels, rate):
-        """The batch goes in two halves, the short texts and the long, which saves most of the padding."""
         model.train()
         for group in optimizer.param_groups:
             group["lr"] = rate
-        order = np.argsort(list(map(len, rows)))
         with bfloat16:
-            logits = head(torch.cat([means(*tensors([rows[row] for row in half])) for half in np.split(order, 2)]))
-        torch.nn.functional.cross_entropy(logits.float(), torch.from_numpy(labels[order])).backward()
+            logits = head(means(*tensors(rows)))
+        torch.nn.functional.cross_entropy(logits.float(), torch.from_numpy(labels)).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
@@ -147,7 +145,6 @@ def onnx_side(job):
                 onnx_graph(Path(job["folder"]), fused_projections),
                 Path(folder, "int8.onnx"),
                 op_types_to_quantize=["MatMul", "Attention"],
-                per_channel=True,
                 extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             )
             session = onnxruntime.InferenceSession(

@@ -72,8 +72,9 @@ def time_prediction(job, variants, sizes):
 def time_training(job, step, predict, error):
     """`step(rows, labels, rate)` trains on a batch, and `predict(rows)` gives logits."""
     clock, pieces, spent, steps = clock_for(job), 0, 0.0, len(job["train"]) // 32
-    for done in range(steps):
-        rows, labels = zip(*job["train"][32 * done : 32 * done + 32], strict=True)
+    examples = sorted(job["train"], key=lambda example: len(example[0]))  # so that a peer computes little padding
+    for done, batch in enumerate(np.random.default_rng(0).permutation(steps).tolist()):
+        rows, labels = zip(*examples[32 * batch : 32 * batch + 32], strict=True)
         rate, start = job["rate"] * min((done + 1) / (0.1 * steps), (1 - done / steps) / 0.9), clock()
         step(rows, np.array(labels), rate)
         if done >= 2:  # the first steps load kernels and touch fresh memory

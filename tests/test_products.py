@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from llvmlite import binding, ir
 
 from paddle_senti import runtime
-from paddle_senti.ops.cpu import bits, products
+from paddle_senti.ops.cpu import bits, products, simd
 from paddle_senti.ops.cpu.products import BFLOAT16, FLOAT32, INT8, NO_BIAS
 
 FLOATS = [FLOAT32, *([BFLOAT16] if bits.HAS_BFLOAT16 else [])]
@@ -65,3 +66,40 @@ def test_float32_can_be_asked_for():
     with runtime.in_float32():
         assert products.for_training() == products.for_prediction() == FLOAT32
     assert (products.for_training(), products.for_prediction()) == (FLOATS[-1], KINDS[-1])
+
+
+@pytest.mark.parametrize(
+    ("triple", "processor", "features", "instruction"),
+    [
+        ("arm64-apple-darwin", "apple-m1", "", "sdot"),
+        ("aarch64-unknown-linux-gnu", "neoverse-n1", "+neon", "sdot"),
+        ("aarch64-unknown-linux-gnu", "cortex-a72", "+neon", None),
+        ("x86_64-unknown-linux-gnu", "haswell", "+avx2", "vpmaddwd"),
+        ("x86_64-unknown-linux-gnu", "alderlake", "+avx2,+avxvnni", "vpdpbusd"),
+        ("x86_64-unknown-linux-gnu", "skylake-avx512", "+avx512f,+avx512bw", "vpmaddwd"),
+        ("x86_64-unknown-linux-gnu", "nehalem", "+sse4.2", None),
+    ],
+)
+def test_each_processor_gets_an_integer_product_that_it_has(triple, processor, features, instruction):
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    try:
+        machine = binding.Target.from_triple(triple).create_target_machine(processor, features)
+    except RuntimeError:
+        pytest.skip(f"this LLVM has no {triple}")
+    chosen = bits.integer_dot(bits.with_implied(frozenset(features.split(",")), triple, processor))
+    if instruction is None:
+        assert chosen is None
+        return
+    module, words = ir.Module(), ir.VectorType(ir.IntType(32), 16)
+    function = ir.Function(module, ir.FunctionType(words, [words] * 3), "dot")
+    builder = ir.IRBuilder(function.append_basic_block())
+    builder.ret(bits.emit_integer_dot(builder, chosen, *function.args))
+    assert instruction in machine.emit_assembly(binding.parse_assembly(str(module)))
+
+
+@pytest.mark.skipif(not {"+avx2", "+avx512f"} <= simd.FEATURES, reason="needs a processor with more than AVX2")
+def test_the_products_hold_on_plain_avx2(python):
+    held = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
+    result = python("-m", "pytest", "-p", "no:cacheprovider", __file__, "-k", "layer or int8 or others", **held)
+    assert result.returncode == 0, result.stdout

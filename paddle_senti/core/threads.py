@@ -80,16 +80,19 @@ def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     if len(jobs) == 1 or count() == 1:
         return [work(job) for job in jobs]
     callers_settings = copy_context()
-    pool = _pool(count(), background=_is_abandoned.get() is not None)
-    return list(pool.map(lambda job: callers_settings.copy().run(work, job), jobs))
+    return list(_callers_pool().map(lambda job: callers_settings.copy().run(work, job), jobs))
 
 
 def with_helpers(work: Callable[[], None], helpers: int) -> None:
     """Run `work` here, and on so many other threads if they are free. It must be able to finish without them."""
-    offers = [_pool(count()).submit(work) for _ in range(helpers)]
+    offers = [_callers_pool().submit(work) for _ in range(helpers)]
     work()
     for offer in offers:
         offer.cancel()
+
+
+def _callers_pool() -> ThreadPoolExecutor:
+    return _pool(count(), background=_is_abandoned.get() is not None)
 
 
 @cache

@@ -91,9 +91,7 @@ class Transformer(nn.Layer):
             return self._kernels.run(pieces, segments, lengths, places, self.rate if self.training else 0.0)
         packing = Packing(pieces, lengths)
         states = self._states(packing.pack(pieces), packing.pack(segments))  # [N, D]
-        sums = paddle.index_add(
-            paddle.zeros([paddle.shape(pieces)[0], self.plan.size]), packing.pack(_row_numbers(pieces)), 0, states
-        )
+        sums = paddle.geometric.segment_sum(states, packing.pack(paddle.ones_like(pieces).cumsum(0) - 1))
         rows = (lengths.cumsum(0) - lengths).unsqueeze(1) + paddle.minimum(places, lengths.unsqueeze(1) - 1)
         chosen = paddle.gather(states, rows.flatten()).reshape([-1, paddle.shape(places)[1], self.plan.size])
         return sums / lengths.astype("float32").unsqueeze(1), chosen
@@ -101,7 +99,7 @@ class Transformer(nn.Layer):
     def _states(self, pieces: Tensor, segments: Tensor) -> Tensor:
         starts = paddle.nonzero(pieces == self.plan.opener).flatten()
         lengths = paddle.concat([starts[1:], paddle.shape(pieces).astype("int64")]) - starts
-        group = (_GROUP_PIECES // lengths.max()).clip(min=1)
+        group = (paddle.full([], _GROUP_PIECES, "int64") // lengths.max()).clip(min=1)
         return runtime.with_loops(_in_groups)(self, pieces, segments, starts, lengths, group)
 
     @paddle.jit.not_to_static
@@ -137,7 +135,3 @@ def _in_groups(
         )
         first = first + group
     return paddle.concat(parts).reshape([-1, transformer.plan.size])
-
-
-def _row_numbers(matrix: Tensor) -> Tensor:
-    return paddle.ones_like(matrix).cumsum(0) - 1

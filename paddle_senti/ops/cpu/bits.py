@@ -7,8 +7,9 @@ dtype says which: float32, uint32 or int32. This is the only module that names a
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
+from numba.core.config import CPU_NAME
 from numba.extending import intrinsic
 
 from paddle_senti.core.jit import inlined
@@ -42,7 +43,23 @@ def integer_dot(features: frozenset[str]) -> IntegerDot | None:
     return next((choice for feature, choice in choices.items() if feature in features), None)
 
 
-INTEGER_DOT = integer_dot(FEATURES)
+def with_implied(features: frozenset[str], triple: str, processor: str) -> frozenset[str]:
+    """LLVM leaves ARM's dot product out of the features, but uses it for a sum of products if the processor has it."""
+    if not triple.startswith(("aarch64", "arm64")):
+        return features
+    module, small = ir.Module(), ir.VectorType(ir.IntType(8), 16)
+    function = ir.Function(module, ir.FunctionType(_INT, [small, small]), "probe")
+    builder = ir.IRBuilder(function.append_basic_block())
+    terms = builder.mul(*(builder.sext(argument, vector(16).type) for argument in function.args))
+    builder.ret(call(builder, "vector.reduce.add.v16i32", _INT, terms))
+    machine = binding.Target.from_triple(triple).create_target_machine(processor, ",".join(sorted(features)))
+    return features | {"+dotprod"} if "sdot" in machine.emit_assembly(binding.parse_assembly(str(module))) else features
+
+
+binding.initialize_native_target()
+binding.initialize_native_asmprinter()
+_PROCESSOR = binding.get_host_cpu_name() if CPU_NAME is None else CPU_NAME
+INTEGER_DOT = integer_dot(with_implied(FEATURES, binding.get_process_triple(), _PROCESSOR))
 HAS_BFLOAT16 = "+avx512bf16" in FEATURES
 PER_WORD = {"float32": 1, "uint32": 2, "int32": INTEGER_DOT.per_word if INTEGER_DOT else 4}
 

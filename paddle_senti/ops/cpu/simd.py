@@ -156,6 +156,18 @@ def store(_: Any, array: Any, index: Any, strip: Any) -> Any:
     return types.none(array, index, strip), emit
 
 
+@intrinsic
+def store_whole(_: Any, array: Any, index: Any, strip: Any) -> Any:
+    """`store` for an array whose rows are known to be whole strips."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, _ = locate(context, builder, signature, args)
+        builder.store(args[2], builder.bitcast(address, strip.floats.as_pointer()), align=4)
+        return context.get_dummy_value()
+
+    return types.none(array, index, strip), emit
+
+
 def _prefetcher(floats: int) -> Any:
     @intrinsic
     def prefetch(_: Any, array: Any, index: Any) -> Any:

@@ -137,4 +137,5 @@ class Results:
         batch, sums = self._batch, self._sums
         if len(sums) > len(batch.lengths):
             sums = np.add.reduceat(sums, batch.owners[batch.bounds[:-1]].searchsorted(np.arange(len(batch.lengths))))
-        return sums / batch.lengths[:, None].astype(np.float32)
+        sums /= batch.lengths[:, None].astype(np.float32)
+        return sums

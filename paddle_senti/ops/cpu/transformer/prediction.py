@@ -65,6 +65,7 @@ class PackedTransformer:
         return results.means(), results.chosen
 
     def _states(self, ids: Ints, bounds: Ints, parts: int) -> Floats:
+        threads.stop_if_abandoned()
         start, rows = int(bounds[0]), int(bounds[-1] - bounds[0])
         states, scales = aligned(rows, self._size), np.empty(rows, np.float32)
         embed(self._tables, ids, start, states)
