@@ -1,5 +1,7 @@
 """Padded batches: masks, pooling and distinct words."""
 
+from typing import TypeAlias
+
 import numpy as np
 import paddle
 from paddle import Tensor
@@ -9,7 +11,7 @@ from paddle_senti.ops.cpu import bridge
 
 LOWEST = -1e30
 
-Step = int | Tensor
+Step: TypeAlias = int | Tensor
 """A loop's counter, which becomes a tensor when the loop is exported."""
 
 

@@ -153,7 +153,8 @@ def _reach(lengths: Ints) -> Ints:
     """[N, 2]: the offsets from each token to the first and the last of its text."""
     offsets = offsets_of(lengths)
     ends = np.column_stack([offsets[:-1], offsets[1:] - 1])
-    return ends.repeat(lengths, axis=0) - np.arange(offsets[-1])[:, None]
+    reach: Ints = ends.repeat(lengths, axis=0) - np.arange(offsets[-1])[:, None]
+    return reach
 
 
 _Target = tuple[Floats, int, float, int]
