@@ -170,6 +170,12 @@ def _by_step(lengths: Ints) -> tuple[Ints, Ints]:
 
 
 @inlined
+def _whole_tiles(rows: int) -> int:
+    """So many rows, or a few more if those take less time: `multiply` takes six, four or one at once."""
+    return rows + (0, 0, 2, 1, 0, 1)[rows % 6]
+
+
+@inlined
 def _prefetch_gates(gates: Floats, row: int, unit: int) -> None:
     """One strip of units' share of a row. A step's rows lie too far apart for the processor to guess."""
     for start in range(0, 4 * NARROW, WIDTH):
@@ -183,12 +189,13 @@ def _forward(
     """`rows` of `table` hold the gates' inputs. Unless `before` is empty, they are replaced by the activations."""
     out, side, rate, seed = output
     units, no_bias = table.shape[2], np.empty(0, np.float32)
-    states, cells, flat = zeros(steps[1], units), zeros(steps[1], units), aligned(steps[1], 4 * units)
-    recurrent = flat.reshape(steps[1], 4, units)
+    texts = _whole_tiles(steps[1])
+    states, cells, flat = zeros(texts, units), zeros(texts, units), aligned(texts, 4 * units)
+    recurrent = flat.reshape(texts, 4, units)
     for turn in range(len(steps) - 1):
         step = len(steps) - 2 - turn if side else turn
         first, count = steps[step], steps[step + 1] - steps[step]
-        multiply(states[:count], panels, no_bias, flat[:count], False)
+        multiply(states[: _whole_tiles(count)], panels, no_bias, flat[: _whole_tiles(count)], False)
         for text in range(count):
             row, token = rows[first + text], order[first + text]
             soon = rows[first + min(text + 1, count - 1)]
@@ -222,8 +229,9 @@ def _backward(
     """Write the gradient of the gates' inputs. `panels` are those of the states' weight, transposed."""
     d_out, side, rate, seed = d_output
     units, no_bias = gates.shape[2], np.empty(0, np.float32)
-    d_states, d_cells, flat = zeros(steps[1], units), zeros(steps[1], units), aligned(steps[1], 4 * units)
-    d_step = flat.reshape(steps[1], 4, units)
+    texts = _whole_tiles(steps[1])
+    d_states, d_cells, flat = zeros(texts, units), zeros(texts, units), zeros(texts, 4 * units)
+    d_step = flat.reshape(texts, 4, units)
     for turn in range(len(steps) - 1):
         step = turn if side else len(steps) - 2 - turn
         first, count = steps[step], steps[step + 1] - steps[step]
@@ -249,4 +257,4 @@ def _backward(
                 for gate, d_gate in enumerate((d_candidate, d_admit, d_keep, d_emit)):
                     store(d_gates, (token, gate, unit), d_gate)
                     store(d_step, (text, gate, unit), d_gate)
-        multiply(flat[:count], panels, no_bias, d_states[:count], False)
+        multiply(flat[: _whole_tiles(count)], panels, no_bias, d_states[: _whole_tiles(count)], False)
