@@ -34,6 +34,12 @@ class Packing:
 
     def windows(self, width: int) -> Tensor:
         """[N, width]: the `index` of the tokens around each one."""
+        if runtime.uses_kernels():
+            rows = bridge.view(self.index)
+            with_edges = np.zeros((len(rows), rows.shape[1] + width), np.int64)
+            with_edges[:, width // 2 : width // 2 + rows.shape[1]] = rows
+            owners, places = rows.nonzero()
+            return bridge.wrap(with_edges[owners[:, None], places[:, None] + np.arange(width)])
         texts, steps = paddle.shape(self.index)[0], paddle.shape(self.index)[1]
         edge = paddle.zeros([texts, width], "int64")
         padded = paddle.concat([edge, self.index, edge], axis=1)

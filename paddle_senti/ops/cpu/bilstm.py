@@ -16,7 +16,7 @@ from paddle_senti.ops.cpu.bridge import Backward, summed
 from paddle_senti.ops.cpu.dropout import drop, dropped, new_seed
 from paddle_senti.ops.cpu.groups import Group, groups_of
 from paddle_senti.ops.cpu.matmul import aligned, large
-from paddle_senti.ops.cpu.products import NO_BIAS, multiply
+from paddle_senti.ops.cpu.products import NO_BIAS, multiply, product_into
 from paddle_senti.ops.cpu.recurrence import by_step, flushed, scatter, zeros
 from paddle_senti.ops.cpu.simd import NARROW, WIDTH, load_narrow, prefetch, sigmoid, store, tanh
 
@@ -188,14 +188,14 @@ def _forward(
 ) -> None:
     """`rows` of `table` hold the gates' inputs. Unless `before` is empty, they are replaced by the activations."""
     out, side, rate, seed = output
-    units, no_bias = table.shape[2], np.empty(0, np.float32)
+    units = table.shape[2]
     texts = _whole_tiles(steps[1])
     states, cells, flat = zeros(texts, units), zeros(texts, units), aligned(texts, 4 * units)
     recurrent = flat.reshape(texts, 4, units)
     for turn in range(len(steps) - 1):
         step = len(steps) - 2 - turn if side else turn
         first, count = steps[step], steps[step + 1] - steps[step]
-        multiply(states[: _whole_tiles(count)], panels, no_bias, flat[: _whole_tiles(count)], False)
+        product_into(states[: _whole_tiles(count)], panels, flat[: _whole_tiles(count)])
         for text in range(count):
             row, token = rows[first + text], order[first + text]
             soon = rows[first + min(text + 1, count - 1)]
@@ -228,7 +228,7 @@ def _backward(
 ) -> None:
     """Write the gradient of the gates' inputs. `panels` are those of the states' weight, transposed."""
     d_out, side, rate, seed = d_output
-    units, no_bias = gates.shape[2], np.empty(0, np.float32)
+    units = gates.shape[2]
     texts = _whole_tiles(steps[1])
     d_states, d_cells, flat = zeros(texts, units), zeros(texts, units), zeros(texts, 4 * units)
     d_step = flat.reshape(texts, 4, units)
@@ -257,4 +257,4 @@ def _backward(
                 for gate, d_gate in enumerate((d_candidate, d_admit, d_keep, d_emit)):
                     store(d_gates, (token, gate, unit), d_gate)
                     store(d_step, (text, gate, unit), d_gate)
-        multiply(flat[: _whole_tiles(count)], panels, no_bias, d_states[: _whole_tiles(count)], False)
+        product_into(flat[: _whole_tiles(count)], panels, d_states[: _whole_tiles(count)])

@@ -46,12 +46,13 @@ def batch(rows: Tensor, lengths: Tensor) -> tuple[Ints, Ints]:
     return view(rows), counts
 
 
-def summed(shares: Sequence[Sequence[Floats]]) -> Sequence[Floats]:
+def summed(by_thread: Sequence[Sequence[Floats]]) -> Sequence[Floats]:
     """Add up the threads' gradients, into the first one's."""
-    for share in shares[1:]:
-        for total, gradient in zip(shares[0], share, strict=True):
+    totals, *others = by_thread
+    for gradients in others:
+        for total, gradient in zip(totals, gradients, strict=True):
             total += gradient
-    return shares[0]
+    return totals
 
 
 def needs_gradient(*inputs: Tensor) -> bool:

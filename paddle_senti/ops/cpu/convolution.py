@@ -21,7 +21,8 @@ _RUN = 1024  # sums are taken in runs, or float32 would lose the end of a very l
 
 def sum_tanh(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool) -> tuple[Floats, Backward]:
     vectors, weight, bias = inputs
-    width, shares = len(weight) // vectors.shape[1], _shares(rows, weight)
+    width = len(weight) // vectors.shape[1]
+    tile_ranges = _tile_ranges(rows, weight)
     sums = np.empty((len(rows), len(bias)), np.float32)
 
     def forward(tiles: tuple[int, int]) -> Floats:
@@ -29,17 +30,17 @@ def sum_tanh(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool
         _sum_forward(vectors, weight, bias, rows, lengths, *tiles, tables, sums)
         return tables
 
-    tables_of = dict(zip(shares, threads.spread(forward, shares), strict=True))
+    tables_of = dict(zip(tile_ranges, threads.spread(forward, tile_ranges), strict=True))
 
     def backward(d_sums: Floats) -> Sequence[Floats]:
         d_weight, d_bias = np.empty_like(weight), np.empty_like(bias)
 
-        def share(tiles: tuple[int, int]) -> Floats:
+        def of_tiles(tiles: tuple[int, int]) -> Floats:
             return _sum_backward(
                 vectors, weight, bias, rows, lengths, tiles[0], tables_of[tiles], d_sums, d_weight, d_bias
             )
 
-        return np.add.reduce(threads.spread(share, shares)), d_weight, d_bias
+        return np.add.reduce(threads.spread(of_tiles, tile_ranges)), d_weight, d_bias
 
     return sums, backward
 
@@ -52,21 +53,22 @@ def maximum(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool)
     def forward(tiles: tuple[int, int]) -> None:
         _max_forward(vectors, weight, rows, lengths, *tiles, _tables(1, len(vectors), width)[0], peaks, places)
 
-    threads.spread(forward, _shares(rows, weight))
+    threads.spread(forward, _tile_ranges(rows, weight))
 
     def backward(d_peaks: Floats) -> Sequence[Floats]:
         by_filter = np.ascontiguousarray(weight.T).reshape(filters, width, -1)
         d_by_filter = np.zeros_like(by_filter)
 
-        def share(span: tuple[int, int]) -> Floats:
+        def of_filters(span: tuple[int, int]) -> Floats:
             return _max_backward(vectors, by_filter, rows, lengths, *span, places, d_peaks, d_by_filter)
 
-        return np.add.reduce(threads.spread(share, threads.shares(filters))), d_by_filter.reshape(filters, -1).T
+        d_vectors = np.add.reduce(threads.spread(of_filters, threads.shares(filters)))
+        return d_vectors, d_by_filter.reshape(filters, -1).T
 
     return peaks, backward
 
 
-def _shares(rows: Ints, weight: Floats) -> list[tuple[int, int]]:
+def _tile_ranges(rows: Ints, weight: Floats) -> list[tuple[int, int]]:
     return threads.shares(-(-weight.shape[1] // WIDTH), worthwhile=rows.size > _SLIGHT)
 
 

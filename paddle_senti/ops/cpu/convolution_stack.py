@@ -17,7 +17,7 @@ from paddle_senti.ops.cpu.bridge import Backward, summed
 from paddle_senti.ops.cpu.dropout import drop, dropped, new_seed
 from paddle_senti.ops.cpu.groups import Group, groups_of
 from paddle_senti.ops.cpu.matmul import aligned, large
-from paddle_senti.ops.cpu.products import NO_BIAS, Kind, multiply
+from paddle_senti.ops.cpu.products import NO_BIAS, Kind, multiply, product_into
 from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, if_greater, load, load_whole, maximum, store
 
 _GROUP_TOKENS = 512  # when predicting, so that a layer's input is still in the cache
@@ -57,8 +57,9 @@ class _Convolution:
 
     def responses(self, vectors: Floats) -> Floats:
         out: Floats = large(len(vectors), len(self.panels) * WIDTH)
-        shares = [slice(*share) for share in threads.shares(len(vectors), worthwhile=len(vectors) > _SLIGHT)]
-        threads.spread(lambda share: multiply(vectors[share], self.panels, NO_BIAS, out[share], False), shares)
+        word_ranges = threads.shares(len(vectors), worthwhile=len(vectors) > _SLIGHT)
+        parts = [slice(start, stop) for start, stop in word_ranges]
+        threads.spread(lambda words: multiply(vectors[words], self.panels, NO_BIAS, out[words], False), parts)
         return out
 
 
@@ -170,7 +171,7 @@ def _convolve(tokens: Floats, panels: Array, bias: Floats, reach: Ints, target: 
     for first in range(0, len(tokens), step):
         stop = min(len(tokens), first + step)
         low, high = max(0, first - margin), min(len(tokens), stop + margin)
-        multiply(tokens[low:high], panels, np.empty(0, np.float32), responses[: high - low], False)
+        product_into(tokens[low:high], panels, responses[: high - low])
         for token in range(low, high):
             rows[token] = token - low
         _sum_responses(responses, rows, first, stop, bias, reach, target)

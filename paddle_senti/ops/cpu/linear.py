@@ -20,28 +20,29 @@ def affine(
     kind = products.for_training() if may_round and training else products.FLOAT32
     panels = products.pack(weight, kind)
     size, out = tokens.shape[1], large(len(tokens), len(bias))
-    shares = [slice(*share) for share in threads.shares(len(tokens), worthwhile=len(tokens) > 100)]
+    token_ranges = threads.shares(len(tokens), worthwhile=len(tokens) > 100)
+    parts = [slice(start, stop) for start, stop in token_ranges]
     table = tokens if windows is None else np.vstack([np.zeros((1, size), np.float32), tokens])
 
-    def forward(share: slice) -> Floats:
-        read = tokens[share] if windows is None else table.take(windows[share], axis=0).reshape(-1, len(weight))
-        multiply(read, panels, bias, out[share], False)
+    def forward(rows: slice) -> Floats:
+        read = tokens[rows] if windows is None else table.take(windows[rows], axis=0).reshape(-1, len(weight))
+        multiply(read, panels, bias, out[rows], False)
         return read
 
-    reads = threads.spread(forward, shares)
+    reads = threads.spread(forward, parts)
 
     def backward(d_out: Floats) -> Sequence[Floats]:
         back = products.pack_transposed(weight, kind) if tokens_learn else panels
         d_reads = large(len(tokens), len(weight))
 
-        def share_of(job: int) -> tuple[Floats, Floats]:
-            share, d_weight = shares[job], large(*weight.shape)
-            products.outer(products.pack(reads[job], kind), products.pack(d_out[share], kind), d_weight, False)
+        def of_part(job: int) -> tuple[Floats, Floats]:
+            rows, d_weight = parts[job], large(*weight.shape)
+            products.outer(products.pack(reads[job], kind), products.pack(d_out[rows], kind), d_weight, False)
             if tokens_learn:
-                multiply(d_out[share], back, NO_BIAS, d_reads[share], False)
-            return d_weight, d_out[share].sum(axis=0)
+                multiply(d_out[rows], back, NO_BIAS, d_reads[rows], False)
+            return d_weight, d_out[rows].sum(axis=0)
 
-        gradients = summed(threads.spread(share_of, range(len(shares))))
+        gradients = summed(threads.spread(of_part, range(len(parts))))
         if windows is None or not tokens_learn:  # the bridge ignores a frozen input's gradient
             return [d_reads, *gradients]
         d_table = np.zeros_like(table)

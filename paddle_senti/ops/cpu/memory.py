@@ -23,12 +23,13 @@ def hops(lengths: Ints, width: int, count: int, inputs: Sequence[Floats], traini
     queries = np.empty((count + 1, *query.shape), np.float32)
     weights = np.zeros((count, len(query), lengths.max()), np.float32)
     queries[0] = query
-    shares = threads.shares(len(query), worthwhile=len(tokens) > 5000)
-    threads.spread(lambda share: _forward(_windows(spaced, width), bounds, *share, queries, weights), shares)
+    windows = _windows(spaced, width)
+    clause_ranges = threads.shares(len(query), worthwhile=len(tokens) > 5000)
+    threads.spread(lambda clauses: _forward(windows, bounds, *clauses, queries, weights), clause_ranges)
 
     def backward(d_out: Floats) -> Sequence[Floats]:
         d_query, d_spaced = d_out[:, :size].copy(), np.zeros_like(spaced)
-        _backward(_windows(spaced, width), bounds, queries, weights, d_query, _windows(d_spaced, width))
+        _backward(windows, bounds, queries, weights, d_query, _windows(d_spaced, width))
         return d_spaced.take(places, axis=0), d_query
 
     return np.hstack([queries[-1], weights[-1]]), backward

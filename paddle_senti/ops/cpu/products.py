@@ -239,6 +239,12 @@ def multiply(left: Floats, panels: Array, bias: Floats, out: Floats, add: bool) 
             _tiles((words, ranges, panels, (0, depth), bias, out, block, add), panel, rows)
 
 
+@inlined
+def product_into(left: Floats, panels: Array, out: Floats) -> None:
+    """`out = left @ matrix` in a kernel. Given a literal False there, Numba would compile `multiply` once more."""
+    multiply(left, panels, np.empty(0, np.float32), out, bool(0))
+
+
 @kernel
 def outer(left: Array, right: Array, out: Floats, add: bool) -> None:
     """`out = a.T @ b`, or `+=` with `add`, from the float32 or bfloat16 panels of two matrices of the same height.
