@@ -1,8 +1,9 @@
 """The encoder beside PyTorch and ONNX Runtime, in pieces a second.
 
-    python benchmarks/encoder.py --peers PYTHON [--parts predict avx2 export train] [--models NAME ...]
+    python benchmarks/encoder.py --peers PYTHON [--parts check predict avx2 export train] [--models NAME ...]
 
-PYTHON has torch, transformers, onnxruntime and onnx. Every contender starts from the same pieces, ends with each
+PYTHON has torch, transformers, onnxruntime and onnx, and `check` needs PaddleNLP here.
+Every contender starts from the same pieces, ends with each
 text's mean state, and has the same cores. A peer gets length-sorted batches of the size that suits it best.
 Each workload's batches are run in random order until they end or `--seconds` have passed. With `--threads 1`
 the clock is the process's CPU time, which other programs disturb less.
@@ -16,12 +17,12 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from encoder_ours import body_of, features_of
+from encoder_ours import features_of, model_on
 from harness import measure, show
 
 from paddle_senti import runtime
-from paddle_senti.dataset import catalog
-from paddle_senti.features.pieces import PieceSettings
+from paddle_senti.config import DataSettings
+from paddle_senti.dataset.loading import load_corpus
 from paddle_senti.features.pretrained_files import locate
 
 MODELS = {
@@ -51,21 +52,20 @@ TOLERANCES = {"float32": 1e-4, "export": 1e-4, "bfloat16": 0.05, "int8": 0.5}
 def write_job(model, corpora, options, file):
     """All that a contender needs, with no text in it."""
     sentences, reviews = corpora
-    featurizer = PieceSettings(encoder=MODELS[model]).featurizer()
+    ours, classes = model_on(MODELS[model]), sentences.labels["label"]
 
     def pieces(examples):
-        rows = featurizer.encode([example.text for example in examples]).arrays["pieces"]
+        rows = ours.featurizer.encode([example.text for example in examples]).arrays["pieces"]
         return [window.tolist() for window in np.split(rows.values, np.flatnonzero(rows.values == rows.values[0])[1:])]
 
     def labelled(examples):
-        return list(zip(pieces(examples), [sentences.labels.index(example.label) for example in examples], strict=True))
+        return list(zip(pieces(examples), [classes.index(example.label) for example in examples], strict=True))
 
     every = [*sentences.train, *sentences.dev, *sentences.test]
     shuffled = [every[row] for row in np.random.default_rng(0).permutation(len(every))]
     rows, steps = pieces(shuffled[:10_000]), options.steps or STEPS[model]
-    body = body_of(MODELS[model])
     with runtime.in_float32():
-        expected = body.run(features_of(rows[:8]))
+        expected = ours.network.run(features_of(rows[:8]))["probabilities"]
     job = {
         "encoder": MODELS[model],
         "folder": str(locate(MODELS[model]).weights.parent),
@@ -110,27 +110,46 @@ def compare_training(jobs, options):
         ours, peer = (contend(name, "train", file, options, {}) for name in ("ours bfloat16", "PyTorch bfloat16"))
         forms = {"speed": ",.0f", "accuracy": ".3f", "megabytes": ",.0f"}
         pairs = [f"{ours[key]:{form}} / {peer[key]:{form}}" for key, form in forms.items()]
-        rows.append([model, ours["speed"] / peer["speed"], *pairs])
+        rows.append(
+            [
+                model,
+                ours["speed"] / peer["speed"],
+                *pairs,
+                f"{ours['agreement']:.1%}",
+                f"{ours['float32 accuracy']:.3f}",
+            ]
+        )
     columns = ["Model", "Times PyTorch", "Pieces a second", "Development accuracy", "Peak megabytes"]
+    columns += ["Our int8 labels that equal float32's", "Our accuracy in float32"]
     show("Training with fused AdamW, on batches of 32 sentences of like length: ours / PyTorch bfloat16", columns, rows)
+
+
+def check_exactness(jobs):
+    results = {model: measure("encoder_ours.py", file, "check", "ours") for model, file in jobs.items()}
+    rows = [[model, *(f"{gap:.1e}" for gap in gaps.values())] for model, gaps in results.items()]
+    columns = ["Model", "Portable form", "Kernels in float32", "bfloat16 gradient's distance from the portable form's"]
+    show("The greatest difference from PaddleNLP's hidden states", columns, rows)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    every_part = ["check", *PARTS, "train"]
     parser.add_argument("--peers", default=sys.executable)
-    parser.add_argument("--parts", nargs="+", choices=[*PARTS, "train"], default=[*PARTS, "train"])
+    parser.add_argument("--parts", nargs="+", choices=every_part, default=every_part)
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--seconds", type=float, default=4, help="for each contender, model and workload")
     parser.add_argument("--steps", type=int, help="of training")
     options = parser.parse_args()
-    corpora = [catalog.load_corpus(catalog.DataSettings(corpus=name), "labels") for name in ("rt_polarity", "imdb")]
+    corpora = [load_corpus(DataSettings(corpus=name), ["label"], {}) for name in ("rt_polarity", "imdb")]
     with tempfile.TemporaryDirectory() as folder:
         jobs = {model: Path(folder, f"{model}.json") for model in options.models}
         for model, file in jobs.items():
             write_job(model, corpora, options, file)
         for part in options.parts:
-            if part == "train":
+            if part == "check":
+                check_exactness(jobs)
+            elif part == "train":
                 compare_training(jobs, options)
             else:
                 compare_prediction(part, jobs, options)

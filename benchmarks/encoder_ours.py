@@ -1,9 +1,8 @@
 """Our side of encoder.py."""
 
-import tempfile
+import json
+import warnings
 from functools import partial
-from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from encoder_timing import distance, read_job, time_prediction, time_training
@@ -14,27 +13,23 @@ from paddle_senti import runtime  # before Paddle
 import paddle
 
 from paddle_senti.arrays import Ragged
-from paddle_senti.config import TrainingSettings
-from paddle_senti.features.pieces import PieceFeatures, PieceSettings
+from paddle_senti.config import TrainingSettings, load_config
+from paddle_senti.features.pieces import PieceFeatures
+from paddle_senti.features.pretrained_files import locate
+from paddle_senti.features.pretrained_weights import read_weights
 from paddle_senti.inference.engine import InferenceEngine
-from paddle_senti.inference.export import export_graph
-from paddle_senti.models.encoder.pretrained import PretrainedSettings
+from paddle_senti.inference.export import checked_graph
+from paddle_senti.store.model import Model
 from paddle_senti.training.optimizers import make_optimizer
 
 
-def classifier_on(featurizer):
-    network = PretrainedSettings(name="pretrained_classifier").build(featurizer, 2)
-    network.encoder.initialize()
-    network.eval()
-    return network
-
-
-def body_of(encoder):
-    """A classifier that stops at the mean state."""
-    featurizer = PieceSettings(encoder=encoder).featurizer()
-    network = classifier_on(featurizer)
-    network.infer, network.featurizer = network.embed, featurizer
-    return network
+def model_on(encoder):
+    """A classifier whose prediction stops at the mean state."""
+    config = load_config("minilm_sentences", {"features.encoder": encoder})
+    model = Model(config, {"label": ("first", "second")}, config.features.featurizer(), None)
+    model.network.encoder.initialize()
+    model.network.infer = model.network.embed
+    return model
 
 
 def features_of(rows):
@@ -43,16 +38,53 @@ def features_of(rows):
     return PieceFeatures(arrays, pieces.lengths, pieces, 1)
 
 
+def inputs_of(network, features):
+    return network.tensors(features, np.arange(len(features)))
+
+
 def preparing(run):
     return lambda rows: partial(run, features_of(rows))
 
 
-def exported(job, body):
-    task = SimpleNamespace(output="means", sample=lambda: features_of(job["check"][0]))
-    model = SimpleNamespace(network=body, featurizer=body.featurizer, task=task, labels=[], digest=str)
-    with tempfile.TemporaryDirectory() as folder:
-        export_graph(model, Path(folder, "graph"))
-        return InferenceEngine(Path(folder, "graph"))
+def means_from(run):
+    return lambda features: next(iter(run(features).values()))
+
+
+def paddlenlps_states(job, rows):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from paddlenlp.transformers import BertConfig, BertModel
+
+        checkpoint = locate(job["encoder"])
+        oracle = BertModel(BertConfig(**checkpoint.blueprint.shape.model_dump(exclude_unset=True)))
+        oracle.set_state_dict({name: array.copy() for name, array in read_weights(checkpoint.weights)})
+    oracle.eval()
+    return [oracle(paddle.to_tensor([row]), attention_mask=paddle.ones([1, len(row)]))[0].numpy()[0] for row in rows]
+
+
+def check(job, network):
+    """Print how far our states are from PaddleNLP's, and the kernels' gradients from the portable form's."""
+    rows, gaps, gradients = [*job["check"][0], job["workloads"]["long reviews"][0]], {}, []
+    inputs = inputs_of(network, features_of(rows))
+    with paddle.no_grad():
+        expected, places = paddlenlps_states(job, rows), paddle.ones_like(inputs[0]).cumsum(1) - 1
+        for kernels in ("portable", "float32"):
+            with runtime.applied(runtime.RuntimeSettings(kernels=kernels)):
+                states = network.encoder(*inputs, places)[1].numpy()
+            gaps[kernels] = max(
+                float(np.abs(own[: len(row)] - row).max()) for own, row in zip(states, expected, strict=True)
+            )
+    network.encoder.embeddings["word_embeddings"].weight.trainable = False
+    for kernels in ("portable", "auto"):
+        with runtime.applied(runtime.RuntimeSettings(kernels=kernels)):
+            logits = network(*inputs_of(network, features_of(rows[:-1])))
+            paddle.nn.functional.cross_entropy(logits, paddle.arange(len(logits)) % 2).backward()
+        gradients.append(
+            np.concatenate([weight.grad.numpy().ravel() for weight in network.parameters() if weight.trainable])
+        )
+        network.clear_gradients()
+    gaps["gradient"] = float(np.linalg.norm(gradients[1] - gradients[0]) / np.linalg.norm(gradients[0]))
+    print(json.dumps(gaps))
 
 
 def train(job, network):
@@ -70,24 +102,31 @@ def train(job, network):
         optimizer.clear_grad()
         network.eval()
 
-    time_training(job, step, lambda rows: network.run(features_of(rows), network.forward), error)
+    def predict(rows):
+        return network.rows_of(features_of(rows), network.forward)
 
-
-def inputs_of(network, features):
-    return network.tensors(features, np.arange(len(features)))
+    results = time_training(job, step, predict)
+    rows, labels = zip(*job["dev"], strict=True)
+    rounded = predict(rows).argmax(axis=1)
+    with runtime.in_float32():
+        exact = predict(rows).argmax(axis=1)
+    agreement = {"agreement": np.mean(rounded == exact), "float32 accuracy": np.mean(exact == labels)}
+    print(json.dumps({"error": error, **results, **agreement}))
 
 
 def main():
     job, task, contender = read_job()
     runtime.configure(runtime.RuntimeSettings(device="cpu", threads=job["threads"]))
     paddle.seed(0)
-    body = body_of(job["encoder"])
-    if task == "train":
-        train(job, body)
+    model = model_on(job["encoder"])
+    network = model.network
+    if task != "predict":
+        {"train": train, "check": check}[task](job, network)
     elif contender == "ours export":
-        time_prediction(job, [preparing(exported(job, body).run)], [body.graph_batch_tokens])
+        engine = InferenceEngine(checked_graph(model))
+        time_prediction(job, [preparing(means_from(engine.run))], [network.graph_batch_tokens])
     else:
-        time_prediction(job, [preparing(body.run)], [body.batch_tokens // 4])
+        time_prediction(job, [preparing(means_from(network.run))], [network.batch_tokens // 4])
 
 
 if __name__ == "__main__":

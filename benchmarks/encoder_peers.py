@@ -69,7 +69,7 @@ def torch_side(job, task, contender):
 
     with bfloat16:
         error = distance(job, prepare)
-    time_training(job, step, predict, error)
+    print(json.dumps({"error": error, **time_training(job, step, predict)}))
 
 
 def onnx_graph(folder, fused_projections):

@@ -69,7 +69,7 @@ def time_prediction(job, variants, sizes):
     print(json.dumps(results))
 
 
-def time_training(job, step, predict, error):
+def time_training(job, step, predict):
     """`step(rows, labels, rate)` trains on a batch, and `predict(rows)` gives logits."""
     clock, pieces, spent, steps = clock_for(job), 0, 0.0, len(job["train"]) // 32
     examples = sorted(job["train"], key=lambda example: len(example[0]))  # so that a peer computes little padding
@@ -84,4 +84,4 @@ def time_training(job, step, predict, error):
         rows, labels = zip(*dev[first : first + 32], strict=True)
         right += int((predict(rows).argmax(axis=1) == labels).sum())
     peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
-    print(json.dumps({"error": error, "speed": pieces / spent, "accuracy": right / len(dev), "megabytes": peak}))
+    return {"speed": pieces / spent, "accuracy": right / len(dev), "megabytes": peak}
