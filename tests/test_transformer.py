@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from paddle_senti import runtime
 from paddle_senti.config import TrainingSettings
 from paddle_senti.ops.cpu import products
-from paddle_senti.ops.cpu.transformer import training
+from paddle_senti.ops.cpu.transformer import rounded_attention, training
+from paddle_senti.ops.cpu.transformer.attention import attend
 from paddle_senti.ops.transformer import Architecture, Transformer
 from paddle_senti.training.fused_optimizers import FusedAdamW
 from paddle_senti.training.optimizers import make_optimizer
@@ -202,3 +203,13 @@ def test_the_fused_rmsprop_is_paddles_and_they_take_over_each_others_state():
 def test_sparse_updates_leave_unread_rows_alone():
     start, moved = (optimizer_run("auto", steps, sparse=True)[0][0] for steps in ([], [0, 1]))
     assert np.flatnonzero((start != moved).any(axis=1)).tolist() == [0, 1, 7]
+
+
+@pytest.mark.skipif(not rounded_attention.IS_AVAILABLE, reason="needs products of 16-bit integers")
+@given(length=st.integers(1, 512), size=st.sampled_from([16, 26, 32, 64]), spread=st.sampled_from([0.0, 0.1, 1, 3]))
+def test_attention_in_integers_is_close_to_that_in_floats(length, size, spread):
+    inputs = tuple(np.random.default_rng(length).normal(0.5, spread, (3, length + 2, 2 * size)).astype(np.float32))
+    exact, rounded = np.zeros((2, length + 2, 2 * size), np.float32)
+    attend(inputs, np.array([1, length + 1]), 2, (0.0, 0), exact)
+    rounded_attention.attend_rounded(inputs, 1, length, 2, rounded)
+    np.testing.assert_allclose(rounded, exact, atol=0.01 * np.abs(exact).max())

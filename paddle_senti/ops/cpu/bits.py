@@ -43,6 +43,14 @@ def integer_dot(features: frozenset[str]) -> IntegerDot | None:
     return next((choice for feature, choice in choices.items() if feature in features), None)
 
 
+def pair_dot(features: frozenset[str]) -> IntegerDot | None:
+    """The same for pairs of signed 16-bit integers, which only x86 has."""
+    bytes_dot = integer_dot(features)
+    if bytes_dot is None or not bytes_dot.name.startswith("x86"):
+        return None
+    return IntegerDot(bytes_dot.name.replace("vpdpbusd", "vpdpwssd"), bytes_dot.lanes, 2, 0)
+
+
 def with_implied(features: frozenset[str], triple: str, processor: str) -> frozenset[str]:
     """LLVM leaves ARM's dot product out of the features, but uses it for a sum of products if the processor has it."""
     if not triple.startswith(("aarch64", "arm64")):
@@ -60,6 +68,7 @@ binding.initialize_native_target()
 binding.initialize_native_asmprinter()
 _PROCESSOR = binding.get_host_cpu_name() if CPU_NAME is None else CPU_NAME
 INTEGER_DOT = integer_dot(with_implied(FEATURES, binding.get_process_triple(), _PROCESSOR))
+PAIR_DOT = pair_dot(FEATURES)
 HAS_BFLOAT16 = "+avx512bf16" in FEATURES
 PER_WORD = {"float32": 1, "uint32": 2, "int32": INTEGER_DOT.per_word if INTEGER_DOT else 4}
 
@@ -92,14 +101,19 @@ def emit_integer_dot(builder: Any, instruction: IntegerDot, sums: Any, left: Any
     """`dot` for vectors of 32-bit integers."""
 
     def one_register(sums: Any, *operands: Any) -> Any:
-        if "vpdpbusd" not in instruction.name:  # that one takes its bytes as words
+        if "vpdp" not in instruction.name:  # those take their parts as words
             parts = ir.VectorType(ir.IntType(32 // instruction.per_word), instruction.lanes * instruction.per_word)
             operands = tuple(builder.bitcast(operand, parts) for operand in operands)
-        if instruction.per_word == 2:
+        if "pmadd" in instruction.name:
             return builder.add(sums, call(builder, instruction.name, sums.type, *operands))
         return call(builder, instruction.name, sums.type, sums, *operands)
 
     return _by_register(builder, instruction.lanes, one_register, sums, left, right)
+
+
+def _float_dot(builder: Any, sums: Any, word: Any, strip: Any) -> Any:
+    factor = repeat(builder, builder.bitcast(word, ir.FloatType()), strip.type.count)
+    return builder.fadd(sums, builder.fmul(factor, strip, flags=["contract"]), flags=["contract"])
 
 
 @intrinsic
@@ -107,9 +121,9 @@ def dot(_: Any, sums: Any, word: Any, strip: Any) -> Any:
     """Add to each lane of `sums` the dot product of the numbers in `word` and in that lane of `strip`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        left, words = repeat(builder, args[1], strip.width), vector(strip.width).type
         if word == types.float32:
-            return builder.fadd(args[0], builder.fmul(left, args[2], flags=["contract"]), flags=["contract"])
+            return _float_dot(builder, *args)
+        left, words = repeat(builder, args[1], strip.width), vector(strip.width).type
         right = builder.bitcast(args[2], words)
         if word == types.uint32:
 
@@ -119,6 +133,20 @@ def dot(_: Any, sums: Any, word: Any, strip: Any) -> Any:
             return _by_register(builder, 16, pairs, args[0], right, left)
         assert INTEGER_DOT
         integers = emit_integer_dot(builder, INTEGER_DOT, builder.bitcast(args[0], words), left, right)
+        return builder.bitcast(integers, strip.floats)
+
+    return strip(sums, word, strip), emit
+
+
+@intrinsic
+def dot_short(_: Any, sums: Any, word: Any, strip: Any) -> Any:
+    """`dot`, but a uint32 word holds two 16-bit integers, with integer `sums`. That needs a `PAIR_DOT`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if word == types.float32 or PAIR_DOT is None:
+            return _float_dot(builder, *args)
+        total, right = (builder.bitcast(value, vector(strip.width).type) for value in (args[0], args[2]))
+        integers = emit_integer_dot(builder, PAIR_DOT, total, repeat(builder, args[1], strip.width), right)
         return builder.bitcast(integers, strip.floats)
 
     return strip(sums, word, strip), emit

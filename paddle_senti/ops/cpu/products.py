@@ -220,9 +220,11 @@ def _tiles(operands: Any, panel: int, rows: int) -> None:
     if rows - top >= 4:
         _tile(operands, panel, top, 4)
         top += 4
-    while top < rows:
+    if rows - top >= 2:
+        _tile(operands, panel, top, 2)
+        top += 2
+    if top < rows:
         _tile(operands, panel, top, 1)
-        top += 1
 
 
 @kernel

@@ -11,9 +11,11 @@ from paddle_senti.arrays import Array, Floats, Ints
 from paddle_senti.core import threads
 from paddle_senti.core.jit import inlined, kernel
 from paddle_senti.ops.cpu import products, tickets
+from paddle_senti.ops.cpu.bits import holds_integers
 from paddle_senti.ops.cpu.matmul import aligned
 from paddle_senti.ops.cpu.simd import WIDTH
-from paddle_senti.ops.cpu.transformer.attention import attend
+from paddle_senti.ops.cpu.transformer import rounded_attention
+from paddle_senti.ops.cpu.transformer.attention import Triple, attend
 from paddle_senti.ops.cpu.transformer.layout import (
     DOWN,
     FIRST_NORM,
@@ -98,6 +100,20 @@ def _linear(inputs: Floats, linear: Stacked, layer: int, out: Floats, part: int,
     return out[:, columns]
 
 
+@inlined
+def _attend(inputs: Triple, bounds: Ints, heads: int, may_round: bool, out: Floats) -> None:
+    """Long windows one at a time in integers, and the runs of others between them in floats."""
+    first, windows = 0, len(bounds) - 1
+    for window in range(windows + 1):
+        length = bounds[window + 1] - bounds[window] if window < windows else 0
+        is_rounded = may_round and rounded_attention.IS_AVAILABLE and length >= rounded_attention.LEAST_LENGTH
+        if (is_rounded or window == windows) and window > first:
+            attend(inputs, bounds[first : window + 1], heads, (0.0, 0), out)
+        if is_rounded:
+            rounded_attention.attend_rounded(inputs, bounds[window], length, heads, out)
+            first = window + 1
+
+
 @kernel
 def _run_layers(
     states: Floats,
@@ -128,7 +144,7 @@ def _run_layers(
             own = slice(first * size // heads, stop * size // heads)
             inputs = (three[:, own], three[:, size:][:, own], three[:, 2 * size :][:, own])
             if stop > first:
-                attend(inputs, bounds, stop - first, (0.0, 0), mixed[:, own])
+                _attend(inputs, bounds, stop - first, holds_integers(linears[0][0]), mixed[:, own])
         elif task == 0:
             _linear(mixed[top : top + count], linears[1], layer, branch[:count], part, parts)
         elif task == 2:

@@ -42,7 +42,7 @@ MOST_KEPT = 250_000_000
 
 _MATRICES = (QUERY, KEY, VALUE, MIX, UP, DOWN)
 _ATTENTION, _MIXED, _FED = range(3)  # where a layer drops values
-_activations, _gradients = Recycler(), Recycler()
+_activations, _gradients, _weight_panels, _operands = (Recycler() for _ in range(4))
 
 
 class _Kept(NamedTuple):
@@ -139,19 +139,21 @@ class _Pass:
         rowwise.normalize(self._standard, nothing, (*weights.norm, shape.epsilon), embedded, self._scales)
         drop(embedded, rate, self._seeds[-1][0], 0, embedded)
         for depth, out in enumerate([*(kept.inputs for kept in self._kept[1:]), self.states]):
-            self._on_shares(partial(self._forward, depth, self._packed(products.pack, depth), out))
+            self._on_shares(partial(self._forward, depth, self._packed(depth, transposed=False), out))
 
     def backward(self, d: Floats, gradients: Weights, add: bool) -> None:
         """Turn `d` from the gradient of `states` into that of the embeddings' sum. Vectors' gradients are added to."""
         firsts = offsets_of([products.words_for(rows.stop - rows.start, self._kind) for rows in self._rows]).tolist()
         shapes = [weight.shape for weight, _ in self._weights.layers[0][:FIRST_NORM]]
-        lefts, rights = (
-            [products.empty_panels(firsts[-1], shape[side], self._kind) for shape in shapes] for side in (0, 1)
-        )
+        panels = self._panels(_operands, [(firsts[-1], shape[side]) for side in (0, 1) for shape in shapes])
+        lefts, rights = panels[: len(shapes)], panels[len(shapes) :]
         lefts[KEY] = lefts[VALUE] = lefts[QUERY]
         for depth in reversed(range(len(self._kept))):
-            layer, panels = gradients.layers[depth], self._packed(products.pack_transposed, depth)
-            for found in self._on_shares(partial(self._backward, depth, panels, d, (lefts, rights, firsts))):
+            layer = gradients.layers[depth]
+            found_by_share = self._on_shares(
+                partial(self._backward, depth, self._packed(depth, transposed=True), d, (lefts, rights, firsts))
+            )
+            for found in found_by_share:
                 for total, share in zip(
                     (*(bias for _, bias in layer), layer[FIRST_NORM][0], layer[SECOND_NORM][0]), found, strict=True
                 ):
@@ -168,8 +170,22 @@ class _Pass:
     def _on_shares(self, work: Callable[[int], Sequence[Floats]]) -> list[Sequence[Floats]]:
         return threads.spread(work, range(len(self._shares)))
 
-    def _packed(self, pack: Callable[[Floats, products.Kind], Array], depth: int) -> list[Array]:
-        return threads.spread(lambda part: pack(part[0], self._kind), self._weights.layers[depth][:FIRST_NORM])
+    def _panels(self, source: Recycler, shapes: Sequence[tuple[int, int]]) -> list[Array]:
+        """Room for panels of each (depth in words, columns)."""
+        return [
+            room.view(self._kind)
+            for room in source.take([(-(-columns // WIDTH), depth, WIDTH) for depth, columns in shapes])
+        ]
+
+    def _packed(self, depth: int, transposed: bool) -> list[Array]:
+        matrices = [weight for weight, _ in self._weights.layers[depth][:FIRST_NORM]]
+        shapes = [matrix.T.shape if transposed else matrix.shape for matrix in matrices]
+        panels = self._panels(
+            _weight_panels, [(products.words_for(rows, self._kind), columns) for rows, columns in shapes]
+        )
+        pack = products.pack_transposed_into if transposed else lambda matrix, room: products.pack_into(matrix, room, 0)
+        threads.spread(lambda part: pack(matrices[part], panels[part]), _MATRICES[::-1])
+        return panels
 
     def _forward(self, depth: int, panels: Sequence[Array], out: Floats, share: int) -> Sequence[Floats]:
         layer, rows, seeds = self._weights.layers[depth], self._rows[share], self._seeds[depth]
