@@ -12,7 +12,7 @@ from paddle_senti.models.papers.dependency_attention import DependencyAttentionS
 from paddle_senti.ops import close_calls
 from paddle_senti.ops.cpu import products
 
-WORDS, SIZE, TEXTS, STEPS = 200, 40, 400, 12
+WORDS, SIZE, TEXTS, STEPS = 200, 40, 400, 40
 
 
 @pytest.fixture(params=["de_cnn", "dependency_attention"])
@@ -22,7 +22,8 @@ def case(request):
     vectors = paddle.randn([WORDS, SIZE]) * 20  # so that the logits lie well apart
     rows, lengths = paddle.randint(0, WORDS, [TEXTS, STEPS]), random.integers(1, STEPS + 1, TEXTS)
     if request.param == "de_cnn":
-        network, inputs = DeCnn(SIZE, filters=64), [vectors * 5, rows, paddle.to_tensor(lengths)]
+        network = DeCnn(SIZE, filters=64, max_pool=True)
+        inputs = [vectors * 5, rows, paddle.to_tensor(lengths)]
         inside = np.arange(STEPS) < lengths[:, None]
     else:
         featurizer = SimpleNamespace(size=SIZE, vocabulary=range(WORDS))

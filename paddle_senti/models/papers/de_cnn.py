@@ -14,7 +14,7 @@ from paddle_senti.features.vectors import VectorFeaturizer, VectorSettings
 from paddle_senti.models.base import TAGS, NetworkSettings, Tagger
 from paddle_senti.models.layers.crf import Crf
 from paddle_senti.models.layers.tokens import TokenLinear
-from paddle_senti.ops.close_calls import with_close_calls_in_float32
+from paddle_senti.ops.close_calls import checked_token_logits
 from paddle_senti.ops.convolution_stack import relu_convolutions
 from paddle_senti.ops.packed import Packing, take
 
@@ -22,7 +22,7 @@ from paddle_senti.ops.packed import Packing, take
 class DeCnn(Tagger):
     """Four convolutions over frozen general and in-domain vectors, with no pooling, then a tag for each token."""
 
-    batch_tokens = 16_384
+    batch_tokens = 65_536
     graph_batch_tokens = 4096
     head_layers = ("output", "crf")
 
@@ -42,7 +42,8 @@ class DeCnn(Tagger):
         if self.crf:  # its close calls are between paths, and do not show in a token's logits
             with runtime.in_float32():
                 return self._logits(vectors, rows, lengths)
-        return with_close_calls_in_float32(self._logits, [vectors], rows, lengths)
+        reach = sum(conv.width // 2 for conv in (self.first[-1], *self.later)) + self.max_pool
+        return checked_token_logits(self._logits, [vectors], rows, lengths, reach)
 
     def _logits(self, vectors: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
         packing = Packing(rows, lengths)

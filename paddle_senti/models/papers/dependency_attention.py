@@ -11,7 +11,7 @@ from paddle_senti.models.layers.tokens import allow_rounding
 from paddle_senti.models.parsers.arc_parser import ArcParser, ArcParserSettings
 from paddle_senti.ops.attention import tanh_attention
 from paddle_senti.ops.bag import span_mean
-from paddle_senti.ops.close_calls import with_close_calls_in_float32
+from paddle_senti.ops.close_calls import checked_text_logits
 from paddle_senti.ops.packed import Packing
 
 
@@ -52,7 +52,7 @@ class DependencyAttention(AspectClassifier):
         if self.training:
             return self._logits(*inputs)
         vectors, words, rows, lengths, aspect = inputs
-        return with_close_calls_in_float32(self._logits, [vectors, words], rows, lengths, aspect)
+        return checked_text_logits(self._logits, [vectors, words], rows, lengths, aspect)
 
     def attention(self, *inputs: Tensor) -> Tensor:
         return self._attend(*inputs)[0]

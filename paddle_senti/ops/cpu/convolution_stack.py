@@ -20,7 +20,7 @@ from paddle_senti.ops.cpu.matmul import aligned, large
 from paddle_senti.ops.cpu.products import NO_BIAS, Kind, multiply, product_into
 from paddle_senti.ops.cpu.simd import WIDTH, add_to, full, if_greater, load, load_whole, maximum, store
 
-_GROUP_TOKENS = 512  # when predicting, so that a layer's input is still in the cache
+_GROUP_TOKENS = 1024  # when predicting, so that a layer's input is still in the cache
 _BLOCK = 96  # tokens whose responses are in the cache at once
 _SLIGHT = 64  # tokens that are done before another thread would wake
 
@@ -165,16 +165,19 @@ _Target = tuple[Floats, int, float, int]
 @kernel
 def _convolve(tokens: Floats, panels: Array, bias: Floats, reach: Ints, target: _Target) -> None:
     margin = len(panels) // -(-len(bias) // WIDTH) // 2
-    step = max(_BLOCK - 2 * margin, _BLOCK // 2)
-    responses = aligned(min(len(tokens), step + 2 * margin), len(panels) * WIDTH)
+    carried = 2 * margin  # the responses that the next block's first windows need
+    responses = aligned(carried + min(len(tokens), _BLOCK), len(panels) * WIDTH)
     rows = np.empty(len(tokens), np.int64)
-    for first in range(0, len(tokens), step):
-        stop = min(len(tokens), first + step)
-        low, high = max(0, first - margin), min(len(tokens), stop + margin)
-        product_into(tokens[low:high], panels, responses[: high - low])
-        for token in range(low, high):
-            rows[token] = token - low
-        _sum_responses(responses, rows, first, stop, bias, reach, target)
+    for first in range(0, len(tokens), _BLOCK):
+        stop = min(len(tokens), first + _BLOCK)
+        for row in range(carried if first else 0):
+            for column in range(0, responses.shape[1], WIDTH):
+                store(responses, (row, column), load_whole(responses, (_BLOCK + row, column)))
+        product_into(tokens[first:stop], panels, responses[carried : carried + stop - first])
+        for token in range(max(0, first - carried), stop):
+            rows[token] = carried + token - first
+        complete = stop if stop == len(tokens) else stop - margin
+        _sum_responses(responses, rows, max(0, first - margin), complete, bias, reach, target)
 
 
 @kernel
