@@ -20,7 +20,7 @@ from paddle_senti.training.checkpoint import Checkpoint
 from paddle_senti.training.loop import fit
 from paddle_senti.training.preparation import prepare
 
-PREDICTION_BATCHES = (64, 256)
+PREDICTION_BATCHES = (64, 128)
 
 
 def sorted_batches(split, rows, size):
@@ -85,7 +85,9 @@ def case_of(model, split, treebank):
 
 
 def main(name, case_file, settings):
-    config = load_config(name, {"training.epochs": 1, "threads": settings["threads"]})
+    # The timed epochs must learn something: how many close calls prediction runs again depends on that.
+    rate = max(load_config(name, {}).training.learning_rate, 0.001)
+    config = load_config(name, {"training.epochs": 1, "training.learning_rate": rate, "threads": settings["threads"]})
     runtime.configure(config)
     prepared = prepare(config, None, find_model)
     model = prepared.new_model(config)
