@@ -28,6 +28,7 @@ from paddle_senti.ops.cpu.simd import (
     WIDTH,
     Strip,
     full,
+    keep_rolled,
     largest,
     load,
     load_whole,
@@ -172,12 +173,14 @@ def _narrow(matrix: Floats, top: int, rows: int, words: Array, ranges: Floats) -
 
 
 @inlined
-def _sums(left: Array, top: int, rows: int, panels: Array, panel: int, inner: Any, ahead: int) -> tuple[Strip, ...]:
-    """`rows` (a constant: 1, 2, 4 or 6) rows of words by one panel, while the words from `ahead` are fetched."""
+def _sums(left: Array, top: int, rows: int, panels: Array, panel: int, inner: Any, pace: int) -> tuple[Strip, ...]:
+    """`rows` (a constant: 1, 2, 4 or 6) rows of words by one panel, fetching `pace` words of the next a step."""
     s0 = s1 = s2 = s3 = s4 = s5 = full(0)
+    ahead = top // 6 * pace * panels.shape[1]
     for k in range(uintp(inner[0]), uintp(inner[1])):  # unsigned indices skip Numba's check for negative ones
+        keep_rolled()
         right = load_whole(panels, (panel, k, 0))
-        prefetch_line(panels, (panel + 1, 0, ahead + 16 * np.intp(k)))
+        prefetch_line(panels, (panel + 1, 0, ahead + pace * np.intp(k)))
         s0 = dot(s0, left[uintp(top), k], right)
         if rows > 1:
             s1 = dot(s1, left[uintp(top + 1), k], right)
@@ -191,13 +194,12 @@ def _sums(left: Array, top: int, rows: int, panels: Array, panel: int, inner: An
 
 
 @inlined
-def _tile(operands: Any, panel: int, top: int, rows: int) -> None:
+def _tile(operands: Any, panel: int, top: int, rows: int, pace: int) -> None:
     left, ranges, panels, inner, bias, out, block, add = operands
     column = panel * WIDTH
     for row in range(rows):
         prefetch(out, (block + top + row, column))  # it arrives while the sums are taken
-    ahead = min(top // 6, WIDTH // 16 - 1) * 16 * panels.shape[1]  # the first tiles each fetch a part of the next panel
-    sums = _sums(left, top, rows, panels, panel, inner, ahead)
+    sums = _sums(left, top, rows, panels, panel, inner, pace)
     shift = load(bias, (column,))
     for row in range(rows):
         if holds_integers(panels):
@@ -213,18 +215,18 @@ def _tile(operands: Any, panel: int, top: int, rows: int) -> None:
 
 @inlined
 def _tiles(operands: Any, panel: int, rows: int) -> None:
-    top = 0
+    top, pace = 0, min(16, -(-WIDTH // -(-rows // 6)))  # the tiles share the fetching of the next panel
     while rows - top >= 6:
-        _tile(operands, panel, top, 6)
+        _tile(operands, panel, top, 6, pace)
         top += 6
     if rows - top >= 4:
-        _tile(operands, panel, top, 4)
+        _tile(operands, panel, top, 4, pace)
         top += 4
     if rows - top >= 2:
-        _tile(operands, panel, top, 2)
+        _tile(operands, panel, top, 2, pace)
         top += 2
     if top < rows:
-        _tile(operands, panel, top, 1)
+        _tile(operands, panel, top, 1, pace)
 
 
 @kernel

@@ -189,6 +189,17 @@ prefetch, prefetch_line = _prefetcher(WIDTH), _prefetcher(16)
 
 
 @intrinsic
+def keep_rolled(_: Any) -> Any:
+    """Stop LLVM from unrolling the loop that this is in. One that fills the registers would spill them."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        call(builder, "sideeffect", ir.VoidType(), attrs=("convergent",))
+        return context.get_dummy_value()
+
+    return types.none(), emit
+
+
+@intrinsic
 def transpose(_: Any, source: Any, corner: Any, target: Any, target_corner: Any) -> Any:
     """Copy the whole SQUARE at `source[corner]` to `target[target_corner]`, with its rows as columns."""
 
