@@ -42,12 +42,19 @@ def inputs_of(network, features):
     return network.tensors(features, np.arange(len(features)))
 
 
-def preparing(run):
-    return lambda rows: partial(run, features_of(rows))
+def on_export(engine, rows):
+    features = features_of(rows)
+    return lambda: engine.run(features)["label.probabilities"]
 
 
-def means_from(run):
-    return lambda features: next(iter(run(features).values()))
+def on_kernels(network, rows):
+    inputs = inputs_of(network, features_of(rows))
+
+    @paddle.no_grad()
+    def run():
+        return network.embed(*inputs).numpy()
+
+    return run
 
 
 def paddlenlps_states(job, rows):
@@ -88,7 +95,7 @@ def check(job, network):
 
 
 def train(job, network):
-    error = distance(job, preparing(lambda features: network.embed(*inputs_of(network, features)).numpy()))
+    error = distance(job, lambda rows: lambda: network.embed(*inputs_of(network, features_of(rows))).numpy())
     words = network.encoder.embeddings["word_embeddings"].weight
     words.trainable = job["words_learn"]
     optimizer = make_optimizer(TrainingSettings(optimizer="adamw", clip_norm=1), *network.body_and_head_weights())
@@ -124,9 +131,9 @@ def main():
         {"train": train, "check": check}[task](job, network)
     elif contender == "ours export":
         engine = InferenceEngine(checked_graph(model))
-        time_prediction(job, [preparing(means_from(engine.run))], [network.graph_batch_tokens])
+        time_prediction(job, [partial(on_export, engine)], [network.graph_batch_tokens])
     else:
-        time_prediction(job, [preparing(means_from(network.run))], [network.batch_tokens // 4])
+        time_prediction(job, [partial(on_kernels, network)], [network.batch_tokens // 4])
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ class PieceFeatures(SpanFeatures):
 
     def by_length(self, max_tokens: int, max_texts: int = 4096) -> list[Ints]:
         """By the number of pieces, which is what a batch costs."""
+        if len(self) == 1:
+            return [np.zeros(1, np.int64)]
         return Features({"words": self.arrays["pieces"]}, self.known_words).by_length(max_tokens, max_texts)
 
 

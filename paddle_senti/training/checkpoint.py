@@ -34,7 +34,11 @@ class Checkpoint:
 
     def write(self, folder: Path) -> None:
         arrays = {f"{group}/{name}": array for group in _GROUPS for name, array in getattr(self, group).items()}
-        files.write(folder / _FILE, safetensors.numpy.save(arrays, {"progress": json.dumps(asdict(self.progress))}))
+        with files.replacing(folder / _FILE) as draft:
+            try:
+                safetensors.numpy.save_file(arrays, draft, {"progress": json.dumps(asdict(self.progress))})
+            except safetensors.SafetensorError as error:  # as when the disk is full
+                raise OSError(f"{folder / _FILE} cannot be written ({error}).") from None
 
     @classmethod
     def read(cls, folder: Path) -> "Checkpoint":

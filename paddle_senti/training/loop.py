@@ -3,16 +3,18 @@
 import logging
 import math
 import time
+from collections.abc import Mapping
 
 import numpy as np
 import paddle
 
 from paddle_senti import runtime
-from paddle_senti.arrays import Ints
+from paddle_senti.arrays import Array, Ints
 from paddle_senti.config import TrainingSettings
 from paddle_senti.core.errors import UserError
 from paddle_senti.core.progress import stage
 from paddle_senti.heads.passes import Splits, as_report
+from paddle_senti.ops.cpu import bridge
 from paddle_senti.store.model import Model, set_weights, weights_of
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.training import workers
@@ -38,6 +40,7 @@ def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) 
     if state.weights:
         set_weights(network, state.weights, str(run.checkpoint))
         optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
+        state.weights, state.optimizer = {}, {}
 
     examples = len(next(iter(train.values())))
     epoch_steps = math.ceil(examples / settings.batch_size)
@@ -72,12 +75,16 @@ def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) 
                 progress.stopped = epoch + 1 - progress.best_epoch >= (settings.patience or math.inf)
             is_due = time.monotonic() - saved_at >= settings.checkpoint_seconds
             if workers.is_leader() and (is_due or progress.stopped or progress.step == last_step):
-                state.weights = weights_of(network)
-                state.optimizer = {name: tensor.numpy() for name, tensor in optimizer.state_dict().items()}
+                state.weights, state.optimizer = _arrays(network.state_dict()), _arrays(optimizer.state_dict())
                 state.write(run.checkpoint)
                 saved_at = time.monotonic()
     if state.best_weights:
         set_weights(network, state.best_weights, str(run.checkpoint))
+
+
+def _arrays(tensors: Mapping[str, paddle.Tensor]) -> dict[str, Array]:
+    """On a CPU they share the tensors' memory: a copy would double what a large encoder needs."""
+    return {name: tensor.numpy() if runtime.on_gpu() else bridge.view(tensor) for name, tensor in tensors.items()}
 
 
 def _learning_rate(settings: TrainingSettings, step: int, last_step: int) -> float:
@@ -115,7 +122,8 @@ def _end_epoch(model: Model, dev: Splits, epoch: int, state: Checkpoint, log: Lo
         cost = {"lowest_loss": loss, "best_score": -score, "last": cost}[settings.keep]
     if state.progress.best_cost is None or cost < state.progress.best_cost:
         state.progress.best_cost, state.progress.best_epoch = cost, epoch
-        state.best_weights = weights_of(model.network)
+        is_passing = learning or (dev and settings.keep != "last")  # or else training ends with the best weights
+        state.best_weights = weights_of(model.network) if is_passing else {}
     if learning:
         set_weights(model.network, learning, "the network")
 

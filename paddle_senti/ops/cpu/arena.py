@@ -60,3 +60,6 @@ class Recycler:
         return [
             lent[start : start + size].reshape(shape) for start, size, shape in zip(starts, sizes, shapes, strict=False)
         ]
+
+    def release(self) -> None:
+        self._spare.clear()

@@ -52,8 +52,13 @@ class Batch(NamedTuple):
     """[R]: rows, where R is B * T."""
 
     def blocks(self, rows: int) -> list[Ints]:
-        """`bounds`, cut into runs of whole windows with about so many rows."""
-        return cut(self.bounds, -(-len(self.owners) // rows))
+        """`bounds`, cut into runs of at most so many rows or of one window. The later runs are filled first."""
+        blocks, last = [], len(self.bounds) - 1
+        while last > 0:
+            first = min(last - 1, int(self.bounds.searchsorted(self.bounds[last] - rows)))
+            blocks.append(self.bounds[first : last + 1])
+            last = first
+        return blocks[::-1]
 
     def wanted_in(self, start: int, stop: int) -> slice:
         """The part of `wanted` that belongs to the texts of these rows."""
@@ -75,6 +80,11 @@ def lay_out(
     pieces: Ints, segments: Ints, lengths: Ints, places: Ints, opener: int, first_position: int
 ) -> tuple[Ints, ...]:
     """The fields of a `Batch`, with ids for words, positions, segments and the task. `opener` starts a window."""
+    texts, width = pieces.shape
+    if segments.shape != pieces.shape or len(lengths) != texts or len(places) != texts:
+        raise ValueError("each text needs a length, a row of places, and a segment for each piece")
+    if lengths.min() < 1 or lengths.max() > width:
+        raise ValueError("lengths must be from 1 to the width of the batch")
     count, windows, row = lengths.sum(), 0, 0
     ids, bounds, owners = np.zeros((4, count), np.int64), np.empty(count + 1, np.int64), np.empty(count, np.int64)
     wanted = np.empty(places.size, np.int64)

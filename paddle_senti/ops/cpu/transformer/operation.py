@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import paddle
 from paddle import Tensor
 from paddle.base.framework import EagerParamBase
@@ -12,41 +13,38 @@ from paddle_senti.ops.cpu import bridge, products
 from paddle_senti.ops.cpu.dropout import new_seed
 from paddle_senti.ops.cpu.transformer.layout import Batch, Shape, Weights, lay_out
 from paddle_senti.ops.cpu.transformer.prediction import PackedTransformer
-from paddle_senti.ops.cpu.transformer.training import Step
+from paddle_senti.ops.cpu.transformer.training import Step, release_memory
 
 _LEAST_ROUNDED = 128  # a narrower transformer gains no speed from low precision, and loses the most
-_SAMPLES = 16
+_SAMPLES = 4
 
 
 class _Watched(EagerParamBase):
-    """A parameter that counts its assignments, which Paddle does not."""
+    """A parameter that tells its snapshot of an assignment. Paddle keeps no count of them."""
 
-    assignments = 0
+    assigned: threading.Event
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)
-        self.assignments += 1
+        self.assigned.set()
 
 
 class _Snapshot:
     """Tells whether weights have changed. An optimiser moves a whole weight, so some of its numbers show that."""
 
     def __init__(self, weights: Sequence[Tensor]) -> None:
+        self._assigned = threading.Event()
         for weight in weights:
-            weight.__class__ = _Watched
-        self._weights = weights
+            weight.__class__, weight.assigned = _Watched, self._assigned
+        self._weights, self._addresses = weights, list(map(Tensor.data_ptr, weights))
         flat = [bridge.view(weight).ravel() for weight in weights]
         self._samples = [numbers[:: len(numbers) // _SAMPLES + 1] for numbers in flat]
-        self._then = self._identities(), self._values()
+        self._values = list(map(np.ndarray.tobytes, self._samples))
 
     def is_current(self) -> bool:
-        return self._identities() == self._then[0] and self._values() == self._then[1]  # moved memory is never read
-
-    def _identities(self) -> list[tuple[int, int]]:
-        return [(weight.data_ptr(), weight.assignments) for weight in self._weights]
-
-    def _values(self) -> list[bytes]:
-        return [sample.tobytes() for sample in self._samples]
+        if self._assigned.is_set() or list(map(Tensor.data_ptr, self._weights)) != self._addresses:
+            return False  # the samples of memory that has moved must not be read
+        return list(map(np.ndarray.tobytes, self._samples)) == self._values
 
 
 class Kernels:
@@ -70,9 +68,7 @@ class Kernels:
         self, pieces: Tensor, segments: Tensor, lengths: Tensor, places: Tensor, rate: float
     ) -> tuple[Tensor, Tensor]:
         """`Transformer.forward`, with dropout at `rate`."""
-        (ids, counts), kinds, wanted = bridge.batch(pieces, lengths), bridge.view(segments), bridge.view(places)
-        if kinds.shape != ids.shape or len(wanted) != len(ids) or not counts.all():
-            raise ValueError("each text needs at least one piece, a segment for each, and a row of places")
+        ids, kinds, counts, wanted = map(bridge.view, (pieces, segments, lengths, places))
         batch = Batch(*lay_out(ids, kinds, counts, wanted, *self._layout))
         if rate or bridge.needs_gradient(*self._weights):
             self._packed, seed = None, new_seed() if rate else 0
@@ -89,15 +85,12 @@ class Kernels:
     def _packed_transformer(self) -> PackedTransformer:
         kind = products.for_prediction() if self._is_wide and not self._always_float32 else products.FLOAT32
         with self._packing:
-            packed = self._packed
-            if packed is None or packed[0] != kind or not packed[1].is_current():
-                self._packed = packed = None  # freed before the next is made
-                self._packed = packed = (
-                    kind,
-                    _Snapshot(self._weights),
-                    PackedTransformer(self._arrays(), self._shape, kind),
-                )
-            return packed[2]
+            if self._packed is None or self._packed[0] != kind or not self._packed[1].is_current():
+                self._packed = None  # freed before the next is made
+                release_memory()
+                snapshot = _Snapshot(self._weights)
+                self._packed = kind, snapshot, PackedTransformer(self._arrays(), self._shape, kind)
+            return self._packed[2]
 
 
 class _Learning(paddle.autograd.PyLayer):

@@ -31,7 +31,7 @@ from paddle_senti.ops.cpu.transformer.layout import (
 )
 from paddle_senti.ops.cpu.transformer.rows import activate, normalize
 
-_BLOCK_ROWS = 384
+_BLOCK_ROWS = 256
 _FEED_ROWS = 96  # their hidden units stay in the second-level cache
 _MOST_SHARING, _LEAST_COLUMNS = 6, 128  # threads on one block, and columns for each
 

@@ -5,7 +5,8 @@ Threads share out the windows, and then the rows of each weight's gradient. Weig
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from paddle_senti.arrays import Array, Floats, Ints, offsets_of
 from paddle_senti.core import threads
 from paddle_senti.ops.cpu import products
 from paddle_senti.ops.cpu.arena import Recycler
+from paddle_senti.ops.cpu.bridge import summed
 from paddle_senti.ops.cpu.dropout import drop
 from paddle_senti.ops.cpu.products import NO_BIAS, multiply
 from paddle_senti.ops.cpu.recurrence import scatter
@@ -29,7 +31,6 @@ from paddle_senti.ops.cpu.transformer.layout import (
     UP,
     VALUE,
     Batch,
-    Part,
     Results,
     Shape,
     Weights,
@@ -37,12 +38,21 @@ from paddle_senti.ops.cpu.transformer.layout import (
     embed,
 )
 
-MOST_KEPT = 250_000_000
-"""Floats of activations. A larger batch is run in blocks, and all but the last are run again for the gradient."""
+Result = TypeVar("Result")
+
+MOST_KEPT = 225_000_000
+"""Floats of activations and of the layers' gradients. A larger batch is run in blocks, and all but the last are run
+again for the gradient."""
 
 _MATRICES = (QUERY, KEY, VALUE, MIX, UP, DOWN)
 _ATTENTION, _MIXED, _FED = range(3)  # where a layer drops values
 _activations, _gradients, _weight_panels, _operands = (Recycler() for _ in range(4))
+
+
+def release_memory() -> None:
+    """Give back what is held for the next step."""
+    for recycler in (_activations, _gradients, _weight_panels, _operands):
+        recycler.release()
 
 
 class _Kept(NamedTuple):
@@ -71,7 +81,9 @@ class Step:
         """`kind` is the products' precision. `rate` and `seed` are dropout's."""
         self._batch, self._weights = batch, weights
         self._size, inner = weights.layers[0][UP][0].shape
-        self._blocks = batch.blocks(max(1, MOST_KEPT // (len(weights.layers) * (8 * self._size + inner))))
+        gradients = sum(weight.size for layer in weights.layers for weight, _ in layer)
+        room = max(MOST_KEPT - gradients, MOST_KEPT // 2)
+        self._blocks = batch.blocks(room // (len(weights.layers) * (8 * self._size + inner)))
         self._pass = lambda bounds: _Pass(weights, shape, kind, batch.ids, bounds, rate, seed)
         self._last: _Pass | None = None
 
@@ -87,9 +99,8 @@ class Step:
     def backward(self, d_means: Floats, d_chosen: Floats, tables_learn: Sequence[bool]) -> list[Floats | None]:
         """The gradient of each parameter, in their order."""
         batch, weights = self._batch, self._weights
-        parts = [
-            array for part in (weights.norm, *(part for layer in weights.layers for part in layer)) for array in part
-        ]
+        pairs = [weights.norm, *chain.from_iterable(weights.layers)]
+        parts = list(chain.from_iterable(pairs))
         learning = [table for table, learns in zip(weights.tables, tables_learn, strict=True) if learns]
         found = iter(_gradients.take([array.shape for array in (*learning, *parts)]))
         tables = [next(found) if learns else None for learns in tables_learn]
@@ -105,9 +116,7 @@ class Step:
             block, self._last = self._last or self._pass(bounds), None
             d_states = block.states
             d_shares.take(batch.owners[start:stop], axis=0, out=d_states, mode="clip")
-            scatter(
-                d_chosen[inside] if len(inside) < len(d_chosen) else d_chosen, batch.wanted[inside] - start, d_states
-            )
+            scatter(d_chosen[inside], batch.wanted[inside] - start, d_states)
             block.backward(d_states, Weights.of(d_parts, 0), add=done > 0)
             for table, ids in zip(tables, batch.ids, strict=False):
                 if table is not None:
@@ -123,9 +132,8 @@ class _Pass:
         self, weights: Weights, shape: Shape, kind: products.Kind, ids: Ints, bounds: Ints, rate: float, seed: int
     ) -> None:
         self._weights, self._shape, self._kind, self._rate = weights, shape, kind, rate
-        self._seeds = (
-            np.random.default_rng([seed, bounds[0]]).integers(2**32, size=(len(weights.layers) + 1, 3)).tolist()
-        )
+        random = np.random.default_rng([seed, bounds[0]])
+        self._seeds = random.integers(2**32, size=(len(weights.layers) + 1, 3)).tolist()
         self._shares = cut(bounds - bounds[0], threads.count())
         self._rows = [slice(int(share[0]), int(share[-1])) for share in self._shares]
         count, (size, inner) = int(bounds[-1] - bounds[0]), weights.layers[0][UP][0].shape
@@ -150,14 +158,10 @@ class _Pass:
         lefts[KEY] = lefts[VALUE] = lefts[QUERY]
         for depth in reversed(range(len(self._kept))):
             layer = gradients.layers[depth]
-            found_by_share = self._on_shares(
-                partial(self._backward, depth, self._packed(depth, transposed=True), d, (lefts, rights, firsts))
-            )
-            for found in found_by_share:
-                for total, share in zip(
-                    (*(bias for _, bias in layer), layer[FIRST_NORM][0], layer[SECOND_NORM][0]), found, strict=True
-                ):
-                    total += share
+            work = partial(self._backward, depth, self._packed(depth, transposed=True), d, (lefts, rights, firsts))
+            vectors = [*(bias for _, bias in layer), layer[FIRST_NORM][0], layer[SECOND_NORM][0]]
+            summed([vectors, *self._on_shares(work)])
+            del work  # its panels serve the next layer
             jobs = [
                 (lefts[part][first:stop], rights[part], layer[part][0][first * WIDTH : stop * WIDTH], add)
                 for part in reversed(_MATRICES)
@@ -167,7 +171,7 @@ class _Pass:
         drop(d, self._rate, self._seeds[-1][0], 0, d)
         rowwise.normalize_back(d, self._standard, self._scales, self._weights.norm[0], *gradients.norm)
 
-    def _on_shares(self, work: Callable[[int], Sequence[Floats]]) -> list[Sequence[Floats]]:
+    def _on_shares(self, work: Callable[[int], Result]) -> list[Result]:
         return threads.spread(work, range(len(self._shares)))
 
     def _panels(self, source: Recycler, shapes: Sequence[tuple[int, int]]) -> list[Array]:
@@ -187,7 +191,7 @@ class _Pass:
         threads.spread(lambda part: pack(matrices[part], panels[part]), _MATRICES[::-1])
         return panels
 
-    def _forward(self, depth: int, panels: Sequence[Array], out: Floats, share: int) -> Sequence[Floats]:
+    def _forward(self, depth: int, panels: Sequence[Array], out: Floats, share: int) -> None:
         layer, rows, seeds = self._weights.layers[depth], self._rows[share], self._seeds[depth]
         whole, kept, (heads, epsilon, relu) = self._kept[depth], self._kept[depth].within(rows), self._shape
 
@@ -209,7 +213,6 @@ class _Pass:
         drop(kept.second_standard, self._rate, seeds[_FED], rows.start, kept.second_standard)
         norm = (*layer[SECOND_NORM], epsilon)
         rowwise.normalize(kept.second_standard, kept.middle, norm, out[rows], kept.second_scales)
-        return ()
 
     def _backward(
         self,
@@ -220,7 +223,7 @@ class _Pass:
         share: int,
     ) -> Sequence[Floats]:
         """Packs the operands of the matrices' gradients. Returns those of the biases, and then of the two gains."""
-        layer: Sequence[Part] = self._weights.layers[depth]
+        layer = self._weights.layers[depth]
         rows, seeds, (lefts, rights, firsts) = self._rows[share], self._seeds[depth], operands
         whole, kept, (heads, _, relu) = self._kept[depth], self._kept[depth].within(rows), self._shape
         d, d_branch, d_hidden = d[rows], self._narrow[rows], self._wide[rows]
