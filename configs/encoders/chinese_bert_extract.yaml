@@ -1,4 +1,4 @@
-# Fine-tuned BERT for aspect extraction on Chinese product reviews (research only). It needs the paddlenlp extra.
+# Fine-tuned BERT for aspect extraction on Chinese product reviews (research only).
 data:
   corpus: chinese_absa_joined
 

@@ -1,4 +1,4 @@
-# Fine-tuned BERT for short Chinese reviews. It needs the paddlenlp extra, and teaches sentiment-zh.
+# Fine-tuned BERT for short Chinese reviews. It teaches sentiment-zh.
 data:
   corpus: online_shopping
   without: [chnsenticorp]   # non-commercial

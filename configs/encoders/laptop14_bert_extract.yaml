@@ -1,4 +1,4 @@
-# Fine-tuned BERT for aspect extraction on SemEval-2014 laptops. It needs the paddlenlp extra.
+# Fine-tuned BERT for aspect extraction on SemEval-2014 laptops.
 data:
   corpus: laptop14
   dev_examples: 150

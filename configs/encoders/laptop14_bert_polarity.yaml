@@ -1,4 +1,4 @@
-# Fine-tuned BERT for aspect polarity on SemEval-2014 laptops. It needs the paddlenlp extra.
+# Fine-tuned BERT for aspect polarity on SemEval-2014 laptops.
 init_from: rest14_bert_polarity   # trained first, if it has not been
 
 data:

@@ -1,4 +1,4 @@
-# A small fine-tuned encoder for review sentences. It needs the paddlenlp extra, and teaches sentiment-en.
+# A small fine-tuned encoder for review sentences. It teaches sentiment-en.
 data:
   corpus: sst2+laptop16_sentences+rest16_sentences
 

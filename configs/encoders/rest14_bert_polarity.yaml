@@ -1,4 +1,4 @@
-# Fine-tuned BERT for aspect polarity on SemEval-2014 restaurants. It needs the paddlenlp extra.
+# Fine-tuned BERT for aspect polarity on SemEval-2014 restaurants.
 data:
   corpus: rest14
   dev_examples: 150

@@ -1,4 +1,4 @@
-# Fine-tuned BERT for aspect extraction on SemEval-2016 restaurants. It needs the paddlenlp extra.
+# Fine-tuned BERT for aspect extraction on SemEval-2016 restaurants.
 data:
   corpus: rest16
   dev_examples: 150

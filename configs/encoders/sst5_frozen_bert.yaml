@@ -1,4 +1,4 @@
-# The tree-BiGRU paper's baseline: its classifier on frozen BERT. It needs the paddlenlp extra.
+# The tree-BiGRU paper's baseline: its classifier on frozen BERT.
 data:
   corpus: sst5
 

@@ -1,5 +1,5 @@
 # Rebuilds the ready model aspects-en.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: laptop14+rest14
   dev_examples: 300

@@ -1,5 +1,5 @@
 # Rebuilds the ready model aspects-zh.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: chinese_absa_joined
 

@@ -1,5 +1,5 @@
 # Rebuilds the ready model polarity-en.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: laptop14+rest14+rest16
   dev_examples: 300

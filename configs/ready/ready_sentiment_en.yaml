@@ -1,4 +1,4 @@
-# Rebuilds the ready model sentiment-en. Its teacher needs the paddlenlp extra.
+# Rebuilds the ready model sentiment-en.
 data:
   corpus: imdb+sst2_phrases+laptop16_sentences+rest16_sentences
 

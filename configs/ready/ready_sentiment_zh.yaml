@@ -1,4 +1,4 @@
-# Rebuilds the ready model sentiment-zh. Its teacher needs the paddlenlp extra.
+# Rebuilds the ready model sentiment-zh.
 data:
   corpus: online_shopping
   without: [chnsenticorp]   # non-commercial

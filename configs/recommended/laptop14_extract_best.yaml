@@ -1,5 +1,5 @@
 # The recommended aspect extractor, on SemEval-2014 laptops: a small tagger that two models teach.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: laptop14
   dev_examples: 150

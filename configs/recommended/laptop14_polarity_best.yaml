@@ -1,5 +1,5 @@
 # The recommended model for aspect polarity, on SemEval-2014 laptops: a small network that BERT teaches.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: laptop14
   dev_examples: 150

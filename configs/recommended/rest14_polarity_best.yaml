@@ -1,5 +1,5 @@
 # The recommended model for aspect polarity, on SemEval-2014 restaurants: a small network that BERT teaches.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: rest14
   dev_examples: 150

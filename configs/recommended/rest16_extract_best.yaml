@@ -1,5 +1,5 @@
 # The recommended aspect extractor, on SemEval-2016 restaurants: a small tagger that two models teach.
-# Its teachers are trained first if they have not been, and BERT needs the paddlenlp extra.
+# Its teachers are trained first if they have not been.
 data:
   corpus: rest16
   dev_examples: 150

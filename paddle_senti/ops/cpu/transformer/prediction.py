@@ -5,6 +5,7 @@ A thread takes a block of windows through every layer. When there is only one bl
 
 from functools import partial
 
+import numba
 import numpy as np
 
 from paddle_senti.arrays import Array, Floats, Ints
@@ -100,7 +101,7 @@ def _linear(inputs: Floats, linear: Stacked, layer: int, out: Floats, part: int,
     return out[:, columns]
 
 
-@inlined
+@numba.njit(inline="always")  # as a function of its own it would compile both kernels once more
 def _attend(inputs: Triple, bounds: Ints, heads: int, may_round: bool, out: Floats) -> None:
     """Long windows one at a time in integers, and the runs of others between them in floats."""
     first, windows = 0, len(bounds) - 1
