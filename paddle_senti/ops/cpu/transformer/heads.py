@@ -6,7 +6,7 @@ Scores are held as [keys, NARROW queries], so a softmax runs down the rows and n
 import numpy as np
 from numba import uintp
 
-from paddle_senti.arrays import Floats
+from paddle_senti.arrays import Array, Floats
 from paddle_senti.core.jit import inlined
 from paddle_senti.ops.cpu.bits import as_floats, dot_short, exp2, per_word
 from paddle_senti.ops.cpu.matmul import aligned
@@ -55,14 +55,14 @@ def write_head(head: Floats, states: Floats, start: int, rows: int, first: int, 
 
 
 @inlined
-def turn(block: Floats, rows: int, out: Floats) -> None:
+def turn(block: Array, rows: int, out: Array) -> None:
     for row in range(0, rows, SQUARE):
         for column in range(0, block.shape[1], SQUARE):
             transpose(block, (row, column), out, (column, row))
 
 
 @inlined
-def _tile(left: Floats, right: Floats, out: Floats, top: int, rows: int, depth: int, add: bool) -> None:
+def _tile(left: Array, right: Array, out: Floats, top: int, rows: int, depth: int, add: bool) -> None:
     """`rows` is a constant: 4 or _TILE."""
     for column in range(0, right.shape[1], NARROW):
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = full_narrow(0)
@@ -86,7 +86,7 @@ def _tile(left: Floats, right: Floats, out: Floats, top: int, rows: int, depth: 
 
 
 @inlined
-def product(left: Floats, right: Floats, out: Floats, rows: int, depth: int, add: bool) -> None:
+def product(left: Array, right: Array, out: Floats, rows: int, depth: int, add: bool) -> None:
     """`out[:rows] = left[:rows, :depth] @ right[:depth]`. It may write on to the next multiple of four rows."""
     top, rows = 0, -(-rows // 4) * 4
     while rows - top >= _TILE and rows - top - _TILE != 2:

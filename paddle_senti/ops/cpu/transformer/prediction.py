@@ -81,7 +81,7 @@ class PackedTransformer:
             aligned(step, self._size),
             aligned(step, self._inner),
         )
-        arguments = (states, bounds - start, self._linears, self._norms, tuple(self._shape), room, scales)
+        arguments = (states, bounds - start, self._linears, self._norms, self._shape[:], room, scales)
         threads.with_helpers(partial(_run_layers, *arguments, tickets.new_counters(), parts), parts - 1)
         return states
 
