@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint pins
+.PHONY: reviews demo test lint pins
 
 demo: $(VENV)/installed
 	$(BIN)/python tools/train.py -c configs/quickstart.yaml
@@ -11,6 +11,16 @@ demo: $(VENV)/installed
 	$(BIN)/python tools/export_model.py -c configs/quickstart.yaml
 	$(BIN)/python tools/infer.py -c configs/quickstart.yaml --engine inference \
 		"read the book forget the movie" "this is a great movie" "this is very bad"
+
+# Rebuilds the ready models reviews, sentiment-en and sentiment-zh from the public sets on PADDLE_SENTI_DATA.
+reviews: $(VENV)/installed
+	$(BIN)/python -m corpora --output output/documents --hold-out tests/cases/language.tsv
+	$(BIN)/python -m corpora.reviews --documents output/documents --output output/reviews_data
+	for name in reviews sentiment-en sentiment-zh; do \
+		config=ready_$$(echo $$name | tr - _); \
+		$(BIN)/paddle-senti train -c $$config --resume && \
+		$(BIN)/paddle-senti export -c $$config --output paddle_senti/ready/$$name.zip --replace || exit 1; \
+	done
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest

@@ -66,8 +66,9 @@ PEERS = {"fastText bigrams": fasttext_bigrams, "TF-IDF + SVM": tfidf_svm, "NB tr
 
 def contend(name, corpus_name, folder):
     corpus, results = CORPORA[corpus_name](), {}
-    seen_texts, seen_labels = zip(*corpus.train, *corpus.dev, strict=True)
-    texts, truth = map(list, zip(*corpus.test, strict=True))
+    seen = [*corpus.train, *corpus.dev]
+    seen_texts, seen_labels = [each.text for each in seen], [each.label for each in seen]
+    texts, truth = [each.text for each in corpus.test], [each.label for each in corpus.test]
     if name in PEERS:
         import sklearn.linear_model  # noqa: F401 (imports are outside everyone's time)
 

@@ -35,7 +35,7 @@ def in_python(model, engine):
         run, options = paddle_senti.Analyzer(engine=engine).analyze, {}
     else:
         predictor = paddle_senti.load(model, engine)
-        run, options = predictor.predict, {"aspects": TERMS} if "aspects" in predictor.accepts else {}
+        run, options = predictor.predict, {"aspects": TERMS} if predictor.layers == ["polarity"] else {}
     seconds, inputs = {}, inputs_for(model)
     run(inputs["many"][:300] if "bert" not in model else inputs["one"], **options)
     for size in ("long", "many", *["one"] * 5):

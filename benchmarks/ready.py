@@ -2,7 +2,8 @@
 
     python benchmarks/ready.py
 
-A peer's tie counts as half right. SnowNLP was trained on most of ChnSentiCorp, so a last row leaves those texts out.
+Only positive against negative is scored, and a tie counts as half right.
+ SnowNLP was trained on most of ChnSentiCorp, so a last row leaves those texts out.
 """
 
 from pathlib import Path
@@ -34,11 +35,16 @@ def new_to_snownlp(examples):
     return [example for example, mark in zip(examples, marks, strict=True) if mark not in learnt]
 
 
+def accuracy(leans, documents):
+    signed = [lean if each.label == "positive" else -lean for lean, each in zip(leans, documents, strict=True)]
+    return sum((lean > 0) + (lean == 0) / 2 for lean in signed) / len(signed)
+
+
 def compared(model, name, test):
     some = test[:: max(1, len(test) // PEER_TEXTS)]
-    leans = [PEERS[model](text) * (1 if label == "positive" else -1) for text, label in some]
-    ours = paddle_senti.load(model).evaluate(some)["accuracy"]
-    peer = sum((lean > 0) + (lean == 0) / 2 for lean in leans) / len(some)
+    chances = [record["probabilities"] for record in paddle_senti.load(model).predict(each.text for each in some)]
+    ours = accuracy([each["positive"] - each["negative"] if each else 0 for each in chances], some)
+    peer = accuracy([PEERS[model](each.text) for each in some], some)
     return model, name, len(some), 100 * ours, 100 * peer, f"{1 - (1 - ours) / (1 - peer):.0%}"
 
 

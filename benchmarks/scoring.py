@@ -11,7 +11,7 @@ from snownlp import SnowNLP
 import paddle_senti
 from paddle_senti.dataset.catalog import CORPORA
 
-texts, seconds = [text for text, _ in CORPORA["online_shopping"]().test], {}
+texts, seconds = [each.text for each in CORPORA["online_shopping"]().test], {}
 with tempfile.TemporaryDirectory() as folder:
     scratch = Path(folder)
     run = paddle_senti.train(overrides={"data.corpus": "chnsenticorp", "output_dir": scratch / "run"})

@@ -1,24 +1,34 @@
-"""Writing a set's folder."""
+"""Writing and reading a set's folder."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from corpora.source import Annotated, Source, Splits
-from paddle_senti.document import Record
+from paddle_senti.dataset.records import from_record, to_records
+from paddle_senti.document import Document, Record
 
 
-def record(document: Annotated) -> Record:
+def record(document: Document) -> Record:
     """`document` as the product's record, with a key only for what is known."""
-    line: Record = {"text": document.text, "label": document.label, "stars": document.stars}
-    for key, aspects in (("aspects", document.aspects), ("given_aspects", document.given_aspects)):
-        if aspects is not None:
-            line[key] = [{**document.span_record(a.start, a.end), "label": a.label} for a in aspects]
-    if document.opinions is not None:
-        line["opinions"] = [
-            {**document.span_record(o.start, o.end), "label": o.label, "aspect": o.aspect} for o in document.opinions
-        ]
+    if isinstance(document, Annotated) and document.given_aspects:
+        document = replace(document, aspects=document.given_aspects, has_all_aspects=False)
+    (line,) = to_records([document], ["label", "aspects", "opinions"])
+    if not document.has_all_aspects:
+        line["given_aspects"] = line.pop("aspects")
+    line["stars"] = document.stars if isinstance(document, Annotated) else None
     return {key: value for key, value in line.items() if value is not None}
+
+
+def write_documents(documents: Sequence[Document], file: Path) -> None:
+    lines = (json.dumps(record(each), ensure_ascii=False, separators=(",", ":")) + "\n" for each in documents)
+    file.write_text("".join(lines), "utf-8")
+
+
+def read(file: Path) -> list[Document]:
+    with file.open(encoding="utf-8", newline="\n") as lines:
+        return [from_record(line["text"], line) for line in map(json.loads, lines)]
 
 
 def write(source: Source, splits: Splits, output: Path) -> None:
@@ -28,7 +38,7 @@ def write(source: Source, splits: Splits, output: Path) -> None:
     for split, documents in splits.items():
         file = folder / f"{split}.jsonl"
         if documents:
-            file.write_text("".join(json.dumps(record(d), ensure_ascii=False) + "\n" for d in documents), "utf-8")
+            write_documents(documents, file)
         else:
             file.unlink(missing_ok=True)
     terms = {

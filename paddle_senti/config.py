@@ -65,7 +65,7 @@ class TrainingSettings(Settings):
 
 class Lesson(Settings):
     teacher: str
-    """A model for the same task, or a config to train if it has not been."""
+    """A model for the same task, or a config to train if it has not been. Labels that the data lacks are dropped."""
     extractor: str | None = None
     """Finds the aspects to judge, for polarity. A teacher that is a plain classifier judges their clauses."""
     texts: list[str] = Field([])
@@ -97,6 +97,10 @@ class Config(RuntimeSettings):
     """With `init_from`: hold the data to the model's labels, add the data's new ones, or learn the data's afresh."""
     heads: list[str] = Field([])
     """Heads to put on the network's body. One for the same layer as an earlier head takes its place."""
+    head_weights: dict[Layer, PositiveFloat] = Field({})
+    """A factor for the losses of the head for each layer. By default 1."""
+    terms: list[str] = Field([])
+    """What the training data allows. The model keeps these, and passes them to models that start or learn from it."""
     data: DataSettings = DataSettings()
     lessons: list[Lesson] = Field([])
     """More training examples, which other models label."""
@@ -111,6 +115,9 @@ class Config(RuntimeSettings):
             if name not in HEADS:
                 raise ValueError(f"there is no head '{name}'. {suggest(name, HEADS)}")
         return list({HEADS[name].layer: name for name in names}.values())
+
+    def with_terms(self, terms: Iterable[str]) -> "Config":
+        return self.model_copy(update={"terms": list(dict.fromkeys([*self.terms, *terms]))})
 
     @property
     def layers(self) -> list[Layer]:

@@ -44,6 +44,8 @@ class Opinion:
     label: str | None = None
     aspect: int | None = None
     """Its place among the document's aspects, or None where nothing is named."""
+    vector: Sequence[float] | None = None
+    """What it is about. Opinions on the same topic have a high cosine."""
 
 
 class Cause(NamedTuple):
@@ -89,6 +91,9 @@ class Document:
     constituents: list[Constituent] | None = None
     """In pre-order."""
 
+    has_all_aspects: bool = True
+    """False where only some terms were given to be judged. Those teach polarity, but not what an aspect is."""
+
     # What a model says about its label.
     probabilities: dict[str, float] | None = None
     known_words: int | None = None
@@ -97,7 +102,9 @@ class Document:
 
     def has(self, layer: Layer) -> bool:
         """Whether the layer is known, so that a head can learn it from this document."""
-        return bool(self.labels(layer)) if layer == "polarity" else getattr(self, layer) is not None
+        if layer == "polarity":
+            return bool(self.labels(layer))
+        return getattr(self, layer) is not None and (layer != "aspects" or self.has_all_aspects)
 
     def labelled(self, layer: Layer) -> Sequence["Document | Aspect | Opinion"]:
         """The parts of the layer that can have a label."""

@@ -9,7 +9,17 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
-from samples import aspect_rows, bracket_text, cause_rows, conllu_text, reviews, vectors_text, write_csv, write_encoder
+from samples import (
+    aspect_rows,
+    bracket_text,
+    cause_rows,
+    conllu_text,
+    review_records,
+    reviews,
+    vectors_text,
+    write_csv,
+    write_encoder,
+)
 
 import paddle_senti
 from paddle_senti import runtime
@@ -74,7 +84,9 @@ def train_small(tmp_path_factory, reviews_file):
     (folder / "trees.conllu").write_text(conllu_text(400))
     aspects = write_csv(folder / "aspects.csv", [("text", "aspect", "label", "start"), *aspect_rows(500)])
     (folder / "trees.mrg").write_text(bracket_text(600))
+    (folder / "records.jsonl").write_text(review_records(500))
     data = {
+        None: folder / "records.jsonl",
         "label": reviews_file,
         "dependencies": folder / "trees.conllu",
         "constituents": folder / "trees.mrg",
@@ -92,6 +104,8 @@ def train_small(tmp_path_factory, reviews_file):
             "training": {"epochs": 10, "learning_rate": 0.01},
             "output_dir": tmp_path_factory.mktemp(name),
         }
+        if kind.head is None:
+            overrides["heads"] = ["attended_label", "aspects", "span_polarity", "opinions"]
         if kind.head == "polarity":
             overrides["data.treebank"] = str(folder / "trees.conllu")
         if kind.head == "dependencies":

@@ -180,3 +180,22 @@ def leaves(value):
     if isinstance(value, dict | list):
         return [leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in leaves(item)]
     return [value]
+
+
+def review_records(count):
+    """JSON Lines with a label, aspects and opinions: texts of one or two clauses, whose first gives the label."""
+    chance, lines = random.Random(0), []
+    for _ in range(count):
+        text, aspects, opinions = "", [], []
+        for term in chance.sample(["food", "service", "hot soup"], chance.randint(1, 2)):
+            label = aspects[0]["label"] if aspects else chance.choice(["positive", "negative"])
+            verdict = chance.choice(_PRAISE if label == "positive" else _BLAME)
+            clause = f"the {term} was {verdict} {chance.choice(_FILLER)}. "
+            starts = [len(text) + clause.index(words) for words in (term, verdict)]
+            opinions.append(
+                {"start": starts[1], "end": starts[1] + len(verdict), "label": label, "aspect": len(aspects)}
+            )
+            aspects.append({"start": starts[0], "end": starts[0] + len(term), "label": label})
+            text += clause
+        lines.append(json.dumps({"text": text, "label": label, "aspects": aspects, "opinions": opinions}) + "\n")
+    return "".join(lines)

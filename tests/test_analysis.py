@@ -4,11 +4,9 @@ import datetime
 from pathlib import Path
 
 import openpyxl
-import pytest
 from samples import MARKUP, json_lines, write_csv
 
 import paddle_senti
-from paddle_senti.analysis.analyzer import language_of
 from paddle_senti.analysis.tally import aspect_key, group_of
 
 ROWS = [
@@ -19,13 +17,6 @@ ROWS = [
     ("4", "=1+1 The food is delicious", MARKUP),
     ("5", "我的手机昨天丢了，我现在很难过。", "2026-04-09"),
 ]
-
-
-@pytest.mark.parametrize(
-    ("text", "language"), [("iPhone的屏幕很好", "zh"), ("We ate 饺子 there last night", "en"), ("👍", "en")]
-)
-def test_the_language(text, language):
-    assert language_of(text) == language
 
 
 def test_variants_of_an_aspect_are_merged_and_others_are_not():

@@ -87,7 +87,7 @@ def test_the_multitask_model_parses_but_exports_no_parser(train_small, cli):
 
 def test_the_parser_learns_under_the_papers_dropout_and_optimiser(shared):
     """From small first weights, the hinge collapses here to a UAS under 0.2."""
-    Path("vectors.safetensors").write_bytes(paddle_senti.load("aspects-en").model.files()["vectors.safetensors"])
+    Path("vectors.safetensors").write_bytes(paddle_senti.load("parser-en").model.files()["vectors.safetensors"])
     recipe = {
         "data.limit": 3000,
         "features": {"general_vectors": "vectors.safetensors"},

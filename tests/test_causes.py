@@ -98,8 +98,7 @@ def test_sentences_and_clauses_are_ordered_bounded_and_lose_no_word(unit, times)
     [
         ("很好，屏幕清晰但是声音小", "屏幕清晰"),
         ("不但屏幕好，而且快", "不但屏幕好，"),
-        ("老屏幕更亮", "屏幕更亮"),
-        ("旧屏幕，差", "旧屏幕，"),
+        ("很好，老屏幕更亮", "老屏幕更亮"),
     ],
 )
 def test_what_is_said_about_an_aspect(text, expected):
@@ -118,13 +117,15 @@ def test_where_sentences_and_clauses_end():
         ("我很难过，他也很开心", ["难过", "开心"]),
         ("我不难过，一点也不太难过，没有那么难过，别难过", []),
         ("我特别难过，好不难过，不得不难过", ["难过"] * 3),
+        ("它没有让我难过，从不会令人难过，也谈不上难过", []),
+        ("透气的鞋，客气地说，难过极了", ["难过"]),
         ("我不太开心", ["不太开心"]),
         ("天气很好，气", ["气"]),
         ("I am not sad, the saddle is Sad", ["Sad"]),
     ],
 )
 def test_the_lexicon_minds_negation_and_word_edges(text, expected):
-    lexicon = EmotionLexicon({"难过": False, "开心": True, "气": False, "sad": False})
+    lexicon = EmotionLexicon({"难过": False, "开心": True, "气": False, "气的": False, "sad": False})
     assert [text[a:b] for a, b in lexicon.find(text, Tokenizer("jieba"))] == expected
 
 
@@ -155,7 +156,7 @@ def test_from_raw_text_to_causes(train_small, cli, network):
     assert [two[e["cause"]["start"] : e["cause"]["end"]] for e in several["emotions"]] == ["小狗生病了", STORY[:8]]
     assert none["emotions"] == []
     cli("predict", "-m", run, "我很郁闷，小狗生病了", "😭", "--emotion", "郁闷", "--emotion", "😭", "--output", "o.csv")
-    assert [row[1] for row in read_csv("o.csv")] == ["pred_causes", "郁闷: 小狗生病了", "😭: 😭"]
+    assert [row[1] for row in read_csv("o.csv")] == ["pred_causes", "郁闷: 小狗生病了", "😭"]
 
 
 def test_scores_count_every_cause(train_small):
@@ -199,3 +200,18 @@ def test_a_text_of_nothing_but_emotions_is_read_in_linear_size(train_small):
     features = head.encode(head.examples([document]))
     assert len(document.emotions) == 4000
     assert features.lengths.sum() < 10 * len(document.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("我现在很难过。", None),
+        ("唉，王先生十分伤心", None),
+        ("又伤心又害怕，太难过了", None),
+        ("小狗生病了让我很难过", "小狗生病了"),
+        ("我很害怕考试没有通过", "考试没有通过"),
+    ],
+)
+def test_a_cause_is_never_the_emotions_own_words(train_small, text, cause):
+    emotions = paddle_senti.load(train_small("clause_context")).predict(text)[0]["emotions"]
+    assert {emotion["cause"] and emotion["cause"]["text"] for emotion in emotions} == {cause}

@@ -16,6 +16,7 @@ from paddle_senti.dataset.catalog import CORPORA
 from paddle_senti.dataset.corpus import Corpus
 from paddle_senti.dataset.records import from_record, to_records
 from paddle_senti.document import Aspect, Document, Opinion
+from paddle_senti.heads.spans import token_ranges
 
 REVIEW = "great food but the service was dreadful"
 
@@ -58,13 +59,36 @@ def test_corpora_with_different_layers_train_together(train_small, monkeypatch):
     assert [output["name"] for output in signature["outputs"]] == ["label.probabilities", "aspects.tags"]
 
 
+def test_one_run_of_an_encoder_gives_the_label_the_aspects_and_their_opinions(train_small):
+    run = train_small("encoder")
+    scores = metrics_of(run)["test"]
+    assert (
+        min(scores["accuracy"], scores["aspects"]["f1"], scores["polarity"]["accuracy"], scores["opinions"]["f1"])
+        > 0.95
+    )
+    (record,) = paddle_senti.load(run).predict("the service was awful today. the hot soup was dull again. ")
+    assert [(opinion["text"], terms(record)[opinion["aspect"]]) for opinion in record["opinions"]] == [
+        ("awful", "service"),
+        ("dull", "hot soup"),
+    ]
+
+
+@given(st.lists(st.text("ab ,", max_size=12), min_size=1, max_size=4), st.data())
+def test_token_ranges_are_those_that_a_span_touches(train_small, texts, data):
+    features = paddle_senti.load(train_small("lstm_tagger")).model.featurizer.encode(texts)
+    spans = [data.draw(st.lists(st.tuples(st.integers(0, 6), st.integers(7, 12)), max_size=3)) for _ in texts]
+    ranges = token_ranges(features, spans)
+    for row, own in enumerate(spans):
+        assert ranges[row].tolist() == [list(features.covering(row, *span)) for span in own]
+
+
 def test_a_head_is_added_to_a_trained_model_from_its_records(train_small):
     start = train_small("bigru")
     data = write_records("both.jsonl", [*with_aspects(300), *(Document(*row) for row in reviews(300))])
     recipe = [f"init_from={start}", "heads=[aspects]", "training={learning_rate: 0.03, optimizer: adamw}"]
     run = paddle_senti.train(data=data, overrides=[*recipe, "training.body_learning_rate=0.01"])
-    (record,) = paddle_senti.load(run).predict("the service was dreadful")
-    assert (record["label"], terms(record)) == ("negative", ["service"])
+    plain, mixed = paddle_senti.load(run).predict(["today, the soup was dreadful again.", REVIEW])
+    assert (plain["label"], terms(mixed)) == ("negative", ["food", "service"])
     assert paddle_senti.evaluate(run, data)["aspects"]["f1"] > 0.9
 
 

@@ -1,6 +1,7 @@
 """The scripts in corpora/, on made-up samples."""
 
 import json
+import random
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +14,8 @@ from corpora.judgements import Judgement, bare, judged, token_span
 from corpora.leaks import leaking, wording
 from corpora.output import record
 from corpora.quoted import ABSENT, located, tuples
+from corpora.reviews import made
+from corpora.sets import written
 from corpora.source import Annotated, Origin, Source, starred
 from corpora.triplets import read_triplets
 
@@ -47,7 +50,7 @@ def test_triplets_become_linked_spans_of_whole_words():
     line += "[([1], [0], 'POS'), ([3], [0], 'POS'), ([1], [9, 10], 'NEG')]"
     written = record(read_triplets(line, tokenised=False))
     assert "label" not in written
-    assert [(a["text"], a["label"]) for a in written["aspects"]] == [("lid", None), ("cup", "positive")]
+    assert [(a["text"], a.get("label")) for a in written["aspects"]] == [("lid", None), ("cup", "positive")]
     assert [(o["text"], o["aspect"]) for o in written["opinions"]] == [("Nice", 0), ("Nice", 1), ("doesn't fit", 0)]
 
 
@@ -95,3 +98,32 @@ def test_the_command_keeps_other_sets_and_listed_texts_out_of_training(tmp_path,
         "stars": 5,
     }
     assert json.loads((tmp_path / "cups/terms.json").read_text())["terms"] == "P"
+
+
+def test_a_written_line_gives_its_spans():
+    document = written.parsed("? {+1 Spotless} [1 cabin], {-12 damp} [2 towels], {- never again}")
+    assert (document.text, document.label) == ("Spotless cabin, damp towels, never again", None)
+    assert [(aspect.start, aspect.end, aspect.label) for aspect in document.aspects] == [
+        (9, 14, None),
+        (21, 27, "negative"),
+    ]
+    assert sorted((each.start, each.aspect or 0, each.label[:3]) for each in document.opinions) == [
+        (0, 0, "pos"),
+        (16, 0, "neg"),
+        (16, 1, "neg"),
+        (29, 0, "neg"),
+    ]
+
+
+@given(st.integers(0, 999))
+def test_joined_clauses_keep_their_spans_links_and_labels(seed):
+    lines = ["+ {+1 Warm} [1 bread]!", "- [1 Wifi] {-1 kept dropping}.", "0 We left at noon.", "+ {+ Loved it !}"]
+    for document in made.joined(list(map(written.parsed, lines)), "en", 5, random.Random(seed)):
+        words = [document.text[each.start : each.end] for each in document.opinions]
+        terms = [None if each.aspect is None else document.aspects[each.aspect] for each in document.opinions]
+        pairs = {
+            (opinion, term and document.text[term.start : term.end]) for opinion, term in zip(words, terms, strict=True)
+        }
+        assert pairs <= {("Warm", "bread"), ("kept dropping", "Wifi"), ("Loved it !", None)}
+        sides = set(document.labels("opinions"))
+        assert document.label == (sides.pop() if len(sides) == 1 else None)

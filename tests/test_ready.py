@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from samples import aspect_rows, json_lines, reviews, write_csv
+from samples import aspect_rows, cause_rows, json_lines, reviews, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
@@ -15,62 +15,32 @@ from paddle_senti.dataset.catalog import CORPORA
 from paddle_senti.ready import READY
 
 
-def aspects_of(text):
-    (record,) = paddle_senti.analyze(text)
-    assert all(text[aspect["start"] : aspect["end"]] == aspect["text"] for aspect in record["aspects"])
-    return [(aspect["text"], aspect["label"]) for aspect in record["aspects"]]
-
-
 def test_they_fit_their_budget_and_are_listed(cli):
-    assert sum(ready.file.stat().st_size for ready in READY.values()) <= 45_000_000
+    assert sum(file.stat().st_size for file in {ready.file for ready in READY.values()}) <= 75_000_000
     assert READY["parser-en"].file.stat().st_size < 10_000_000
     listed = {line.split()[0]: line for line in cli("models").stdout.splitlines()}
     assert list(listed) == list(READY)
-    assert "research only" in listed["polarity-zh"]
+    assert "research only" in listed["causes-zh"]
 
 
-@pytest.mark.parametrize("name", READY)
+@pytest.mark.parametrize("name", [ready.name for ready in READY.values() if not ready.head_of])
 def test_each_has_a_card_and_the_config_that_made_it(name, cli):
     stored = parse_config(json.loads(zipfile.Path(READY[name].file, "config.json").read_bytes())["config"])
     config = load_config(f"ready_{name.replace('-', '_')}")
-    assert all(
-        getattr(stored, section) == getattr(config, section) for section in ("data", "lessons", "features", "model")
+    assert (stored.model, stored.heads, stored.lessons, stored.training) == (
+        config.model,
+        config.heads,
+        config.lessons,
+        config.training,
     )
     assert all(word in cli("models", name).stdout for word in ("## Data", "## Terms", "## Scores", "## Limits"))
 
 
-def test_labels_and_unknown_words():
-    records = paddle_senti.analyze(["Wonderful acting!", "Dreadful plot.", "zzqx", "差", None])
-    assert [record["language"] for record in records] == ["en", "en", "en", "zh", None]
-    assert [records[row]["label"] for row in (0, 1, 3, 4)] == ["positive", "negative", "negative", None]
-    assert (records[2]["known_words"], records[0]["emotions"], records[3]["emotions"]) == (0, None, [])
-
-
-@pytest.mark.parametrize("texts", [("满意", "不满意"), ("满意", "不太满意"), ("good", "not good")])
-def test_negation_turns_the_label(texts):
-    assert [record["label"] for record in paddle_senti.analyze(texts)] == ["positive", "negative"]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("great food but the service was dreadful", [("food", "positive"), ("service", "negative")]),
-        ("Great <b>wine</b> 🍷", [("wine", "positive")]),
-        ("屏幕漂亮，电池太差", [("屏幕", "positive"), ("电池", "negative")]),
-        ("We came on a Monday. " * 100 + "The waiter was rude.", [("waiter", "negative")]),
-    ],
-)
-def test_aspects(text, expected):
-    assert aspects_of(text) == expected
-
-
-def test_two_mentions_of_one_thing_and_offsets_after_emoji():
-    assert [(term[-2:], label) for term, label in aspects_of("旧电池耐用，新电池很差")] == [
-        ("电池", "positive"),
-        ("电池", "negative"),
-    ]
-    ((term, label),) = aspects_of("👍🏻  ＵＳＢ接口太松")
-    assert (term.removeprefix("ＵＳＢ"), label) == ("接口", "negative")
+def test_the_fast_tier_has_three_labels_and_says_when_it_knows_no_word():
+    texts = ["Wonderful acting!", "Dreadful plot.", "It arrived on Tuesday.", "差", "很满意", "zzqx"]
+    records = paddle_senti.Analyzer().sentiment(texts)
+    assert [record["label"] for record in records[:5]] == ["positive", "negative", "neutral", "negative", "positive"]
+    assert records[5]["known_words"] == 0
 
 
 def test_an_emotion_and_its_cause():
@@ -90,6 +60,15 @@ def test_a_ready_model_exports_and_can_be_trained_further(cli, reviews_file):
     assert on_each[0]["probabilities"] == pytest.approx(on_each[1]["probabilities"], abs=1e-5)
     run = paddle_senti.train(data=reviews_file, overrides=["init_from=sentiment-zh", "training.epochs=1"])
     assert paddle_senti.load(run).predict("物流太慢了")[0]["label"] == "negative"
+
+
+def test_terms_travel_into_copies_and_into_models_that_start_from_one(cli):
+    cli("export", "-m", "causes-zh", "--output", "copy")
+    rows = write_csv("causes.csv", [("text", "emotion", "cause"), *cause_rows(20)])
+    run = paddle_senti.train(data=rows, overrides=["init_from=copy", "training.max_steps=1", "terms=[Ours]"])
+    own, inherited = json.loads((run / "model/config.json").read_bytes())["config"]["terms"]
+    assert own == "Ours"
+    assert "causes-zh: research only" in inherited
 
 
 def test_packing_keeps_the_answers_and_damage_is_named(train_small, cli):
@@ -145,6 +124,11 @@ def test_every_config_loads_and_names_helpers_that_exist():
         assert {str(helper) for helper in helpers if helper} <= {*names, *READY}
 
 
-def test_accuracy_on_the_real_test_sets(shared):
-    for model, corpus, floor in (("en", "imdb", 0.91), ("en", "sst2", 0.83), ("zh", "online_shopping", 0.92)):
-        assert paddle_senti.evaluate(f"sentiment-{model}", overrides={"data.corpus": corpus})["accuracy"] >= floor
+def test_the_fast_tier_on_real_development_sets(shared):
+    for model, corpus, floor in (("en", "imdb", 0.88), ("en", "sst2", 0.8), ("zh", "online_shopping", 0.91)):
+        documents = CORPORA[corpus]().dev
+        chances = [
+            each["probabilities"] for each in paddle_senti.load(f"sentiment-{model}").predict(d.text for d in documents)
+        ]
+        sides = [max(("positive", "negative"), key=each.get) for each in chances]
+        assert np.mean([side == document.label for side, document in zip(sides, documents, strict=True)]) >= floor

@@ -153,7 +153,7 @@ def test_a_gpu_gets_larger_batches_and_room_for_tf32(run, monkeypatch):
     model = paddle_senti.load(run).model
     exported = engine.InferenceEngine(export.current_graph(model, run / "model"))
     exact = exported.run
-    monkeypatch.setattr(exported, "run", lambda features: {k: v * 1.002 for k, v in exact(features).items()})
+    monkeypatch.setattr(exported, "run", lambda *given: {k: v * 1.002 for k, v in exact(*given).items()})
     with pytest.raises(UserError, match="differs"):
         export._check(model, exported)
     monkeypatch.setattr(runtime, "on_gpu", lambda: True)

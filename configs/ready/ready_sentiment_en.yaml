@@ -1,14 +1,15 @@
-# Rebuilds the ready model sentiment-en.
+# Rebuilds the ready model sentiment-en. `make reviews` writes its files.
 data:
-  corpus: imdb+sst2_phrases+laptop16_sentences+rest16_sentences
+  file: output/reviews_data/fast_en_train.jsonl
+  dev_file: output/reviews_data/fast_en_dev.jsonl
+  test_fraction: 0
+  drop_overlap: false   # corpora/ has done it
 
-lessons:
-  - {teacher: minilm_sentences, texts: [review_text/laptop.txt.gz, review_text/electronics.txt.gz], count: 35000, confidence: 0.92, longest: 160}
-  - {teacher: minilm_sentences, texts: [review_text/restaurant_yelp.txt.gz, review_text/restaurant_zomato.txt.gz, review_text/restaurant_yelp_sentences.txt.gz], count: 30000, by_sentence: false, confidence: 0.92, longest: 200}
+lessons:   # a review's label says little about each of its parts
+  - {teacher: reviews, count: 120000, longest: 160, confidence: 0.6}
 
 features:
-  max_ngrams: 520000
-  max_words: 25000
+  max_ngrams: 675000
 
 model:
   name: ngram_cnn
@@ -19,4 +20,3 @@ training:
   optimizer: adam
   learning_rate: 0.002
   decay: linear
-  reuse_dev: true

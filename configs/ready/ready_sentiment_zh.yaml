@@ -1,23 +1,22 @@
-# Rebuilds the ready model sentiment-zh.
+# Rebuilds the ready model sentiment-zh. `make reviews` writes its files.
 data:
-  corpus: online_shopping
-  without: [chnsenticorp]   # non-commercial
-  also_train_on: [opinions_zh]
+  file: output/reviews_data/fast_zh_train.jsonl
+  dev_file: output/reviews_data/fast_zh_dev.jsonl
+  test_fraction: 0
+  drop_overlap: false   # corpora/ has done it
 
-lessons:   # a review's label says little about each of its clauses
-  - {teacher: chinese_bert_sentences, by_clause: true, shortest: 2, longest: 24, count: 110000, confidence: 0.7}
+lessons:   # a review's label says little about each of its parts
+  - {teacher: reviews, by_clause: true, shortest: 2, longest: 30, count: 130000, confidence: 0.6}
 
 features:
-  max_ngrams: 450000
+  max_ngrams: 600000
 
 model:
   name: ngram_cnn
-  cnns: 2
 
 training:
-  epochs: 3
+  epochs: 2
   batch_size: 64
   optimizer: adam
   learning_rate: 0.002
   decay: linear
-  reuse_dev: true

@@ -1,8 +1,8 @@
-"""Every stage on a review, in its own language: overall sentiment, aspects with their polarity, and emotion causes."""
+"""All that can be said of a review: its label, its aspects and opinions, and the causes of its emotions."""
 
-import re
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,33 @@ from paddle_senti import runtime
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.records import to_records
-from paddle_senti.document import Document, Layer, Record
+from paddle_senti.document import NEGATIVE, POSITIVE, Document, Layer, Record
 from paddle_senti.heads.aspects import aspect_columns
 from paddle_senti.heads.emotions import brief_causes
 from paddle_senti.inference.predictor import Engine, Predictor, load
 from paddle_senti.ready import READY
 from paddle_senti.tables.memory import strings
+from paddle_senti.text.language import LANGUAGES, language_of
 from paddle_senti.text.sentences import sentences
 from paddle_senti.text.tokenizer import check_length
 
-Choice = str | Path | Mapping[str, str | Path] | None
-"""A stage's model: one for every language, one for each by `en` and `zh`, `"none"`, or None for the ready ones."""
+Source = str | Path
+Choice = Source | Mapping[str, Source] | None
+"""A stage's model: one for all languages, one each for `en`, `zh` and `other`, `"none"`, or None for the default."""
+_Plan = tuple[tuple[Source, tuple[Layer, ...]], ...]
+"""The models that a text goes through, each with the layers that it fills."""
 
-LANGUAGES = ("en", "zh")
-STAGES: dict[str, Layer] = {"sentiment": "label", "aspects": "aspects", "polarity": "polarity", "causes": "emotions"}
-_CHINESE, _LATIN_WORD = re.compile(r"[\u3400-\u9fff\uf900-\ufaff]"), re.compile(r"[A-Za-z]+")
+STAGES: dict[str, Layer] = {"aspects": "aspects", "sentiment": "label", "polarity": "polarity", "causes": "emotions"}
+_REVIEWS = READY["reviews"].file  # not its name, which a folder of the user's might have too
+_READY: dict[Layer, Mapping[str, Source]] = {
+    **dict.fromkeys(("aspects", "label", "polarity"), dict.fromkeys(LANGUAGES, _REVIEWS)),
+    "emotions": {"zh": READY["causes-zh"].file},
+}
+_FAST_TIER = {"en": READY["sentiment-en"].file, "zh": READY["sentiment-zh"].file, "other": _REVIEWS}
 
 
 class Analyzer:
-    """A ready model is loaded when a text first needs it. Safe to call from several threads."""
+    """Loads each model once, when a text first needs it. Safe to call from several threads, and to send to workers."""
 
     def __init__(
         self,
@@ -40,82 +48,130 @@ class Analyzer:
         engine: Engine = "dynamic",
         **settings: Any,
     ) -> None:
+        """`sentiment`, `aspects`, `polarity` and `causes` each replace a stage. The rest are `load`'s."""
         validated(runtime.RuntimeSettings, settings)
-        self._load, self._loading = cache(lambda source: load(source, engine, **settings)), threading.Lock()
-        self._sources: dict[tuple[str, str], str | Path | None] = {}
-        for stage, choice in zip(STAGES, (sentiment, aspects, polarity, causes), strict=True):
+        self._engine, self._settings, self._loading = engine, settings, threading.Lock()
+        self._models: dict[Source, Predictor] = {}
+        self._chosen: dict[Layer, Mapping[str, Source]] = {}
+        for stage, choice in {
+            "sentiment": sentiment,
+            "aspects": aspects,
+            "polarity": polarity,
+            "causes": causes,
+        }.items():
             own = choice if isinstance(choice, Mapping) else dict.fromkeys(LANGUAGES, choice)
             if strangers := set(own) - set(LANGUAGES):
-                raise UserError(f"The languages are en and zh, not {', '.join(sorted(strangers))}.")
-            for language in LANGUAGES:
-                ready = f"{stage}-{language}"
-                source = own.get(language) or (READY[ready].file if ready in READY else "none")
-                self._sources[stage, language] = None if source == "none" else source
-                if own.get(language):
-                    self.model(stage, language)  # a mistake should not wait for the first text in that language
+                raise UserError(f"The languages are en, zh and other, not {', '.join(sorted(strangers))}.")
+            self._chosen[STAGES[stage]] = {language: source for language, source in own.items() if source}
+            for source in set(self._chosen[STAGES[stage]].values()) - {"none"}:  # a mistake should not wait for a text
+                if STAGES[stage] not in (layers := self._model(source).layers):
+                    raise UserError(f"{source} is a model for {' and '.join(layers)}, so it cannot do {stage}.")
 
-    def model(self, stage: str, language: str) -> Predictor | None:
-        if (source := self._sources[stage, language]) is None:
-            return None
-        with self._loading:
-            predictor = self._load(source)
-        if STAGES[stage] not in predictor.layers:
-            raise UserError(f"{source} is a model for {' and '.join(predictor.layers)}, so it cannot do {stage}.")
-        return predictor
+    def analyze(self, texts: str | Iterable[Any], explain: bool = False, vectors: bool = False) -> list[Record]:
+        """One record for each of the `texts`, in order. A stage that did not run leaves None.
 
-    def analyze(self, texts: str | Iterable[Any], explain: bool = False) -> list[Record]:
-        """One record for each text, in order. A stage that did not run leaves None."""
-        return self._through(list(STAGES), texts, explain)
+        `explain` adds each token's weight in the label, and `vectors` gives each opinion a vector for what it is about.
+        """
+        options = [option for option, is_wanted in {"explain": explain, "vectors": vectors}.items() if is_wanted]
+        documents, records = self._read(texts, _READY, options)
+        for document, record in zip(documents, records, strict=True):
+            sides = {*document.labels("polarity"), *document.labels("opinions")}
+            record["mixed"] = None if document.aspects is None else {POSITIVE, NEGATIVE} <= sides
+        return records
 
     def sentiment(self, texts: str | Iterable[Any], explain: bool = False) -> list[Record]:
-        """The first stage alone."""
-        return self._through(["sentiment"], texts, explain)
+        """The label alone: from the `sentiment` model if one was given, or else from the fast tier."""
+        return self._read(texts, {"label": _FAST_TIER}, ["explain"] if explain else [])[1]
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
-        """Records as the columns that a scored table gains."""
-        aspects = aspect_columns(records)
+        """`analyze`'s records as the columns that a scored table gains."""
+
+        def column(key: str) -> list[Any]:
+            return [record[key] for record in records]
+
         return {
-            "language": [record["language"] for record in records],
-            "label": [record["label"] for record in records],
+            "language": column("language"),
+            "label": column("label"),
             "probability": [record["label"] and record["probabilities"][record["label"]] for record in records],
-            "known_words": [record["known_words"] for record in records],
-            "summary": aspects["summary"],
+            "score": column("score"),
+            "mixed": column("mixed"),
+            "known_words": column("known_words"),
+            "summary": aspect_columns(records)["summary"],
             "causes": [brief_causes(record["emotions"] or []) for record in records],
-            "aspects": [record["aspects"] for record in records],
-            "emotions": [record["emotions"] for record in records],
+            "aspects": column("aspects"),
+            "opinions": column("opinions"),
+            "emotions": column("emotions"),
         }
 
-    def _through(self, stages: Sequence[str], texts: str | Iterable[Any], explain: bool) -> list[Record]:
+    def _read(
+        self, texts: str | Iterable[Any], ready: Mapping[Layer, Mapping[str, Source]], options: Collection[str]
+    ) -> tuple[list[Document], list[Record]]:
         documents = list(map(Document, strings(texts)))
-        languages = [language_of(document.text) for document in documents]
-        for language in LANGUAGES:
-            own = [document for document, its in zip(documents, languages, strict=True) if its == language]
-            for stage in stages if own else ():
-                model = self.model(stage, language)
-                if model and (stage != "polarity" or own[0].has("aspects")):
-                    model.fill(own, ["explain"] if explain else [])
-                    if stage == "sentiment":
-                        _read_the_rest(model, own)
-        records = to_records(documents, [STAGES[stage] for stage in stages], explain)
-        return [{"text": None, "language": its, **record} for record, its in zip(records, languages, strict=True)]
+        check_length(max((document.text for document in documents), key=len, default=""))
+        languages, by_language = [language_of(document.text) for document in documents], defaultdict(list)
+        for document, language in zip(documents, languages, strict=True):
+            if language:
+                by_language[language].append(document)
+        # Languages that share a model share its batches too.
+        by_step = defaultdict[tuple[int, Source, tuple[Layer, ...]], list[Document]](list)
+        for language, own in by_language.items():
+            for place, step in enumerate(self._plan(language, ready)):
+                by_step[(place, *step)] += own
+        for (_, source, layers), own in sorted(by_step.items(), key=lambda item: item[0][0]):
+            self._model(source).fill(own, options, layers)
+            if "label" in layers:
+                _read_the_rest(self._model(source), own)
+
+        shown: list[Layer] = [*ready, "opinions"] if "aspects" in ready else list(ready)
+        records = to_records(documents, shown, "explain" in options)
+        return documents, [
+            {"text": None, "language": language, **record, "score": _score(record["probabilities"])}
+            for record, language in zip(records, languages, strict=True)
+        ]
+
+    def _plan(self, language: str, ready: Mapping[Layer, Mapping[str, Source]]) -> _Plan:
+        sources = {layer: self._chosen[layer].get(language) or ready[layer].get(language, "none") for layer in ready}
+        if sources.get("aspects", "none") == "none":
+            sources.pop("polarity", None)
+        else:  # opinions are linked to the aspects, by the model that found those if it can
+            can_link = sources["aspects"] == _REVIEWS or "opinions" in self._model(sources["aspects"]).layers
+            sources["opinions"] = sources["aspects"] if can_link else _REVIEWS
+        steps = defaultdict(list)
+        for layer, source in sources.items():
+            if source != "none":
+                steps[source].append(layer)
+        return tuple((source, tuple(layers)) for source, layers in steps.items())
+
+    def _model(self, source: Source) -> Predictor:
+        with self._loading:
+            if source not in self._models:
+                self._models[source] = load(source, self._engine, **self._settings)
+            return self._models[source]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The user's models travel with it. A worker has the ready ones."""
+        chosen = {source for sources in self._chosen.values() for source in sources.values()}
+        own = {source: model for source, model in self._models.items() if source in chosen}
+        return {**vars(self), "_models": own, "_loading": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _loading=threading.Lock())
 
 
 def analyze(texts: str | Iterable[Any], explain: bool = False, **choices: Any) -> list[Record]:
-    """With the ready models. Given `choices`, which are `Analyzer`'s, each call loads its models anew."""
+    """`Analyzer.analyze` with the ready models. With `Analyzer`'s `choices`, each call loads its models anew."""
     return (Analyzer(**choices) if choices else _with_ready_models()).analyze(texts, explain)
-
-
-def language_of(text: str) -> str | None:
-    """Chinese if it has at least as many Chinese characters as Latin words; None if it is blank."""
-    check_length(text)
-    if text.isascii() or not (characters := len(_CHINESE.findall(text))):
-        return "en" if text.strip() else None
-    return "zh" if characters >= len(_LATIN_WORD.findall(text)) else "en"
 
 
 @cache
 def _with_ready_models() -> Analyzer:
     return Analyzer()
+
+
+def _score(probabilities: Mapping[str, float] | None) -> float | None:
+    """None for a user's model whose labels are not sentiments."""
+    chances = {label.casefold(): chance for label, chance in (probabilities or {}).items()}
+    return round(chances[POSITIVE] - chances[NEGATIVE], 7) if POSITIVE in chances and NEGATIVE in chances else None
 
 
 def _read_the_rest(sentiment: Predictor, documents: Sequence[Document]) -> None:

@@ -83,7 +83,7 @@ class Tally:
             group.complaints[key] += verdict.lower() == "negative"
         for emotion in record["emotions"] or ():
             word, cause = emotion["text"], emotion["cause"]
-            self.emotions[word].add(word, "cause", text, cause, cause["probability"])
+            self.emotions[word].add(word, "cause", text, cause or emotion, cause["probability"] if cause else 0)
 
     @staticmethod
     def _keep_example(kept: list[tuple[float, str]], text: str, chance: float) -> None:

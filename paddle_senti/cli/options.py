@@ -60,7 +60,11 @@ labelled_options = together(
 stage_options = together(
     *(
         click.option(
-            f"--{stage}-model", stage, multiple=True, metavar="[en=|zh=]MODEL", help=f"Your own for {job}, or none."
+            f"--{stage}-model",
+            stage,
+            multiple=True,
+            metavar="[en=|zh=|other=]MODEL",
+            help=f"Your own for {job}, or none.",
         )
         for stage, job in (
             ("sentiment", "the overall label"),
@@ -74,7 +78,8 @@ stage_options = together(
 
 def stage_choices(given: dict[str, Any]) -> dict[str, dict[str, str]]:
     """Takes the stages' options out of `given`, as `Analyzer`'s arguments."""
-    from paddle_senti.analysis.analyzer import LANGUAGES, STAGES
+    from paddle_senti.analysis.analyzer import STAGES
+    from paddle_senti.text.language import LANGUAGES
 
     choices: dict[str, dict[str, str]] = {stage: {} for stage in STAGES}
     for stage, models in choices.items():

@@ -57,19 +57,29 @@ def _line(record: Record) -> Text:
         return Text(to_json(record["embedding"]))
     if not record["text"].strip():
         return Text("(blank)", "dim")
+    if record.get("label", "") is None and record.get("aspects") in (None, []):
+        return Text.assemble(_printable(record["text"]), ("  (no verdict)", "dim"))
     line = _marked(record)
     if record.get("label"):
         note = "" if record["known_words"] else "  (no word of this is known to the model)"
         note += "  (only its start was read)" * record["truncated"]
         verdict = f"{_printable(record['label']):<9} {record['probabilities'][record['label']]:>4.0%}  "
         line = Text.assemble((verdict, f"bold {_colour(record)}"), line, (note, "dim"))
-    for aspect in record.get("aspects") or ():
+    for place, aspect in enumerate(record.get("aspects") or ()):
         verdict = f": {aspect['label']} {aspect['probabilities'][aspect['label']]:.0%}" if "label" in aspect else ""
         line.append("\n  " + _printable(aspect["text"] + verdict), _colour(aspect))
+        for opinion in record.get("opinions") or ():
+            if opinion["aspect"] == place:
+                line.append(_printable(f"  “{opinion['text']}”"), "dim")
         for token in strongest(aspect.get("attention", []), 3):
             line.append(_printable(f"  {token['text']} {token['weight']:.2f}"), "dim")
+    for opinion in record.get("opinions") or ():
+        if opinion["aspect"] is None:
+            line.append("\n  " + _printable(f"“{opinion['text']}”: {opinion['label']}"), _colour(opinion))
     for emotion in record.get("emotions") or ():
-        cause = emotion["cause"]
+        if not (cause := emotion["cause"]):
+            line.append("\n  " + _printable(f"{emotion['text']}, with no stated cause"), "magenta")
+            continue
         line.append("\n  " + _printable(f"{emotion['text']}, because: {cause['text']}"), "magenta")
         line.append(_printable(f"  {cause['probability']:.0%}, key word {cause['keyword']}"), "dim")
     return line

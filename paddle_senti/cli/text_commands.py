@@ -172,7 +172,8 @@ def serve(
         choices["sentiment"] = choices["sentiment"] or source
     analyzer = paddle_senti.Analyzer(**choices, engine=engine, **runtime_settings(settings))
     if not predictor or engine == "inference":  # an export cannot be built while other requests run
-        analyzer.analyze(["Good food", "屏幕很好，我很高兴"])
+        for run in (analyzer.analyze, analyzer.sentiment):
+            run(["Good food", "屏幕很好，我很高兴"])
     server.serve(server.create_app(analyzer, predictor), host, port)
 
 
@@ -184,7 +185,11 @@ def models(name: str | None) -> None:
         click.echo(READY[name].card.read_text("utf-8"), nl=False)
         return
     for ready in READY.values():
-        click.echo(f"{ready.name:<14}{ready.job:<30}{ready.file.stat().st_size / 1e6:4.1f} MB  {ready.terms}")
+        size = f"{ready.file.stat().st_size / 1e6:4.1f} MB"
+        click.echo(
+            f"{ready.name:<14}{ready.job:<32}"
+            + (f"a head of {ready.head_of}" if ready.head_of else f"{size}  {ready.terms}")
+        )
     click.echo("The code's licence does not cover these weights. `paddle-senti models NAME` prints a card.", err=True)
 
 

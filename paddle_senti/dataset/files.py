@@ -27,6 +27,7 @@ _READERS: dict[Layer, _Reader] = {
     "dependencies": lambda path, settings, *_: read_dependencies(path, settings.encoding),
     "constituents": lambda path, settings, *_: read_constituents(path, settings.encoding),
 }
+_ASPECT_EXTENSIONS = (".xml", ".gold", ".seg", ".apc", ".atepc")
 _IN_COLUMNS = {"label", "aspects", "polarity", "emotions"}  # their readers take plain tables and records alike
 
 
@@ -42,7 +43,8 @@ def read_documents(
     `known_labels` are those of an existing model, which the file must keep to. `like` is how that model's training
     file was read: this one is read the same way where that fits.
     """
-    has_aspects, is_table = True, path.suffix.lower() in TABLE_EXTENSIONS
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix
+    has_aspects, is_table = "label" not in layers or extension in _ASPECT_EXTENSIONS, extension in TABLE_EXTENSIONS
     if is_table and (len(layers) > 1 or layers[0] not in _IN_COLUMNS):
         table = open_table(path, settings, labelled=True)
         if set(records.KEYS) & set(table.columns):

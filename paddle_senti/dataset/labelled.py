@@ -50,10 +50,7 @@ def read_labelled(
             dropped["with no label"] += 1
 
     losses = ", ".join(f"{count:,} {cause}" for cause, count in dropped.items()) or "none"
-    logger.info(
-        f"Read {len(kept) + dropped.total():,} rows from {path} (text: '{table.columns[text_at]}', "
-        f"label: '{table.columns[label_at]}'). Kept {len(kept):,}; dropped {losses}."
-    )
+    logger.info(f"Read {len(kept) + dropped.total():,} rows from {path}. Kept {len(kept):,}; dropped {losses}.")
     if not kept:
         raise UserError(f"{path} has no row with both a text and a label.")
     spelling = spellings(path, (label for _, label in kept), known_labels)

@@ -15,7 +15,7 @@ from paddle_senti.text.tokenizer import check_length
 
 logger = logging.getLogger(__name__)
 
-KEYS = ("aspects", "opinions", "emotions", "tokens", "tree")
+KEYS = ("aspects", "given_aspects", "opinions", "emotions", "tokens", "tree")
 """A table that has one of these columns holds records."""
 
 
@@ -73,10 +73,13 @@ def from_record(text: str, record: Record) -> Document:
         (sentence,) = read_brackets(tree)
         return Document(sentence.text, constituents=list(sentence.nodes))
     document = Document(text, record.get("label"))
-    if (aspects := record.get("aspects")) is not None:
+    document.has_all_aspects = record.get("given_aspects") is None
+    if (aspects := record.get("aspects" if document.has_all_aspects else "given_aspects")) is not None:
         document.aspects = [Aspect(*span(item), item.get("label")) for item in aspects]
     if (opinions := record.get("opinions")) is not None:
-        document.opinions = [Opinion(*span(item), item.get("label"), item.get("aspect")) for item in opinions]
+        document.opinions = [
+            Opinion(*span(item), item.get("label"), item.get("aspect"), item.get("vector")) for item in opinions
+        ]
         if any(opinion.aspect not in (None, *range(len(aspects or ()))) for opinion in document.opinions):
             raise ValueError("an opinion's `aspect` is not a place in `aspects`")
     if (emotions := record.get("emotions")) is not None:
@@ -102,7 +105,8 @@ def _aspect(document: Document, aspect: Aspect) -> Record:
 
 
 def _opinion(document: Document, opinion: Opinion) -> Record:
-    return {**document.span_record(opinion.start, opinion.end), "label": opinion.label, "aspect": opinion.aspect}
+    record = {**document.span_record(opinion.start, opinion.end), "label": opinion.label, "aspect": opinion.aspect}
+    return record if opinion.vector is None else {**record, "vector": list(opinion.vector)}
 
 
 def _emotion(document: Document, emotion: Emotion) -> Record:

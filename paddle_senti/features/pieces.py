@@ -15,6 +15,7 @@ from paddle_senti.features.base import Features, FeatureSettings, Input, SpanFea
 from paddle_senti.features.piece_cutters import TOKENIZER_FILE, Cutter, TokenCutter
 from paddle_senti.features.pretrained_files import Blueprint, locate, read_tokenizer
 from paddle_senti.text.alphabets import code_points
+from paddle_senti.text.markup import readable
 from paddle_senti.text.tokenizer import Tokenizer
 
 STARTS_PIECE, ENDS_PIECE = 1, 2
@@ -74,9 +75,10 @@ class PieceFeaturizer:
 
     def __init__(self, settings: "PieceSettings", blueprint: Blueprint, cutter: Cutter) -> None:
         self.encoder, self.blueprint, self.cutter, self.tokenizer = settings.encoder, blueprint, cutter, Tokenizer()
-        self._room = settings.room(blueprint)
+        self._room, self._skips_markup = settings.room(blueprint), settings.skip_markup
 
     def encode(self, texts: Sequence[str]) -> PieceFeatures:
+        texts = list(map(readable, texts)) if self._skips_markup else texts
         scanned, cutter = self.tokenizer.scan(texts), self.cutter
         every_span = Ragged(scanned.spans, scanned.hashes.offsets)
         ids, starts, spans = cutter.cut(texts, every_span)
@@ -120,6 +122,8 @@ class PieceSettings(FeatureSettings):
     """A folder, `owner/model` on the Hugging Face hub, or a name that PaddleNLP has."""
     max_pieces: int = Field(496, ge=8)
     """The window: a longer text is read in several."""
+    skip_markup: bool = False
+    """Do not read HTML, links, handles and placeholders such as "N/A", and read entities as their characters."""
 
     def fit(self, texts: Sequence[str], corpus: Corpus) -> PieceFeaturizer:
         return self.featurizer()

@@ -5,24 +5,21 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-import numpy as np
-import paddle
 from paddle import Tensor
 
 from paddle_senti.arrays import Ints, Ragged
-from paddle_senti.dataset.aspects.marked import tagged_runs
 from paddle_senti.document import Aspect, Document, Layer, Record
 from paddle_senti.features.base import Outputs, SpanFeatures
 from paddle_senti.heads.base import Example, Head, Metrics, Split, whole
 from paddle_senti.heads.metrics import set_metrics
+from paddle_senti.heads.spans import gold_tags, mean_tag_loss, tag_loss, tagged_spans, token_ranges
 from paddle_senti.models.base import TAGS, Tagger
 from paddle_senti.models.layers.branches import TagBranch
-from paddle_senti.ops.sequence import mask_of
 from paddle_senti.text.sentences import Span, passages
 
 logger = logging.getLogger(__name__)
 
-_LOSS_TOKENS = 50_000
+_OUTSIDE = [float(tag == "O") for tag in TAGS]
 # No corpus has HTML tags or emoji, so a tagger would take them for rare nouns.
 _NO_ASPECT = re.compile("</?[a-zA-Z][^<>]{0,200}>|[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 
@@ -47,20 +44,20 @@ class AspectsHead(Head):
         ]
 
     def targets(self, examples: Sequence[Example], features: SpanFeatures) -> Ragged:
-        tags, cut = Ragged(np.zeros(len(features.spans.values), np.int64), features.spans.offsets), 0
-        for row, example in enumerate(examples):
-            for start, end in _gold_spans(example):
-                first, stop = features.covering(row, start, end)
-                tags[row][first:stop] = TAGS.index("I")
-                tags[row][first : first + 1] = TAGS.index("B")
-                cut += first >= stop or features.spans[row][[first, stop - 1], [0, 1]].tolist() != [start, end]
+        spans = [_gold_spans(example) for example in examples]
+        ranges = token_ranges(features, spans)
+        cut = 0
+        for row, own in enumerate(spans):
+            tokens = features.spans[row]
+            for span, (first, stop) in zip(own, ranges[row].tolist(), strict=True):
+                cut += first >= stop or (tokens[first, 0], tokens[stop - 1, 1]) != span
         if cut:
             logger.info(f"{cut:,} aspects cut through a token. They are learnt as whole tokens, and scored as given.")
-        return tags
+        return gold_tags(features, ranges)
 
     def losses(self, train: Split, rows: Ints, *inputs: Any) -> dict[str, Tensor]:
         logits = self.network.trained_logits(*inputs)
-        return {name: self._loss(value, train, rows) for name, value in logits.items()}
+        return {name: tag_loss(self.network, value, train.targets, rows) for name, value in logits.items()}
 
     def decode(self, examples: Sequence[Example], features: SpanFeatures, outputs: Outputs) -> None:
         for example, spans in zip(examples, self._spans(examples, features, outputs), strict=True):
@@ -70,33 +67,20 @@ class AspectsHead(Head):
 
     def metrics(self, split: Split, outputs: Outputs) -> Metrics:
         gold = {(row, *span) for row, example in enumerate(split.examples) for span in _gold_spans(example)}
+        loss = mean_tag_loss(self.network, split.features, outputs["tags"], split.targets)
         decoded = self._spans(split.examples, split.features, outputs)
         found = {(row, *span) for row, spans in enumerate(decoded) for span in spans}
-        lengths, total = split.features.lengths, 0.0
-        for rows in split.features.by_length(_LOSS_TOKENS):
-            chances = np.ones((len(rows), lengths[rows].max(initial=1), len(TAGS)), np.float32)
-            for place, row in enumerate(rows):
-                chances[place, : lengths[row]] = outputs["tags"][row][: lengths[row]]
-            logits = paddle.to_tensor(np.log(chances.clip(1e-30)))
-            total += self._loss(logits, split, rows).item() * lengths[rows].sum()
-        return {**set_metrics(gold, found), "loss": float(total / lengths.sum())}
+        return {**set_metrics(gold, found), "loss": loss}
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         return aspect_columns(records)
 
-    def _loss(self, logits: Tensor, split: Split, rows: Ints) -> Tensor:
-        tags = paddle.to_tensor(split.targets.padded(rows))
-        lengths = paddle.to_tensor(split.features.lengths[rows].clip(1))
-        return self.network.tag_loss(logits, tags, mask_of(tags, lengths))
-
     def _spans(self, examples: Sequence[Example], features: SpanFeatures, outputs: Outputs) -> Iterator[list[Span]]:
-        for row, chances in enumerate(outputs["tags"]):
-            spans = features.spans[row]
-            tags = [TAGS[tag] for tag in self.network.best_tags(chances[: len(spans)])]
-            for found in _NO_ASPECT.finditer(examples[row].text):
-                first, stop = features.covering(row, *found.span())
-                tags[first:stop] = "O" * (stop - first)
-            yield [(int(spans[first, 0]), int(spans[last, 1])) for first, last in tagged_runs(tags)]
+        chances = outputs["tags"]
+        for row, example in enumerate(examples):
+            for found in _NO_ASPECT.finditer(example.text):
+                chances[row][slice(*features.covering(row, *found.span()))] = _OUTSIDE
+        return tagged_spans(self.network, features, chances)
 
 
 def aspect_columns(records: Sequence[Record]) -> dict[str, list[Any]]:

@@ -55,7 +55,8 @@ class Head(ABC):
     accepts: ClassVar[frozenset[str]] = frozenset()
     """The options of `predict` that it takes."""
     examples_at_once: ClassVar[int] = 100_000
-    """Bounds the memory of prediction."""
+    characters_at_once: ClassVar[int] = 16_000_000
+    """These two bound the memory of prediction."""
 
     def __init__(self, labels: Sequence[str], featurizer: Featurizer, network: Any) -> None:
         """`network` is the whole network if this is its own head, or else the head's `branch`."""
@@ -108,7 +109,7 @@ class Head(ABC):
         """Fit whatever belongs on development data."""
 
     def explain(self, examples: Sequence[Example], features: Any, outputs: Outputs, run: Runner) -> None:  # noqa: B027
-        """After `decode`, add each token's weight in the verdict, if the head accepts `explain` or `attention`."""
+        """After `decode`, add what is given only on request: `explain`, `attention` or `vectors`, if it accepts one."""
 
 
 def whole(documents: Sequence[Document]) -> list[Example]:

@@ -1,5 +1,6 @@
 """Emotion causes: for each emotion, one clause and a key word in it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,8 +15,10 @@ from paddle_senti.features.base import Outputs
 from paddle_senti.features.clauses import ClauseFeatures, ClauseFeaturizer
 from paddle_senti.heads.base import Example, Head, Metrics, Split
 from paddle_senti.heads.metrics import set_metrics
+from paddle_senti.heads.spans import spans_of
 from paddle_senti.models.base import CauseFinder, among_clauses
-from paddle_senti.text.sentences import clauses
+from paddle_senti.text.emotions import stated_cause
+from paddle_senti.text.sentences import Span, clauses
 
 _NO_WEIGHT = 1e-12  # below this, the kernel and Paddle underflow differently
 _USUAL = (-1, 0)  # where position alone looks
@@ -97,12 +100,22 @@ class EmotionsHead(Head):
         return losses
 
     def decode(self, examples: Sequence[Example], features: ClauseFeatures, outputs: Outputs) -> None:
-        for example, (clause, token, chance) in zip(examples, _choose(features, outputs), strict=True):
-            start, end = features.spans[clause].tolist()
-            words = features.tokens.spans[clause].tolist() or [(start, end)]
-            cause = Cause(start, end, round(chance, 7), example.text[slice(*words[token])])
-            for emotion in example.focus:
-                emotion.causes = (cause,)
+        """The likeliest clause that says more than the emotions themselves. A text may have none."""
+        index, felt = features.arrays["clauses"], {}
+        for row, example in enumerate(examples):
+            if id(example.document) not in felt:
+                felt[id(example.document)] = sorted(spans_of(example.document.emotions))
+            emotions, chances = felt[id(example.document)], outputs["causes"][row][: index.lengths[row], 0]
+            for place in np.argsort(-chances, kind="stable").tolist():
+                clause = index[row][place]
+                start, end = features.spans[clause].tolist()
+                inside = emotions[bisect_left(emotions, (start, 0)) : bisect_left(emotions, (end, 0))]
+                if span := stated_cause(example.text, (start, end), inside):
+                    keyword = _keyword(features.tokens.spans[clause], outputs["attention"][row][place], span)
+                    cause = Cause(*span, round(float(chances[place]), 7), example.text[slice(*keyword)])
+                    for emotion in example.focus:
+                        emotion.causes = (cause,)
+                    break
 
     def metrics(self, split: Split, outputs: Outputs) -> Metrics:
         features, targets, index = split.features, split.targets, split.features.arrays["clauses"]
@@ -130,7 +143,19 @@ class EmotionsHead(Head):
 
 
 def brief_causes(emotions: Sequence[Record]) -> str:
-    return "; ".join(f"{emotion['text']}: {emotion['cause']['text']}" for emotion in emotions)
+    return "; ".join(
+        f"{emotion['text']}: {emotion['cause']['text']}" if emotion["cause"] else emotion["text"]
+        for emotion in emotions
+    )
+
+
+def _keyword(tokens: Ints, attention: Array, cause: Span) -> Span:
+    """The most attended of the `tokens` that lie in the `cause`."""
+    inside = np.flatnonzero((tokens[:, 0] >= cause[0]) & (tokens[:, 1] <= cause[1]))
+    if not len(inside):
+        return cause
+    start, end = tokens[inside[attention[inside].clip(_NO_WEIGHT).argmax()]].tolist()
+    return start, end
 
 
 def _alike(document: Document) -> list[list[Emotion]]:

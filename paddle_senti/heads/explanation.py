@@ -23,7 +23,7 @@ def explanations(
     A network that is a sum gives the tokens' exact parts of it. For any other, a weight is what the token's
     sentence loses without it.
     """
-    rivals = np.argsort(-chances, axis=1, kind="stable")[:, :2]
+    rivals = rivals_of(chances)
     token_logits = network.token_logits(featurizer, texts)
     tokens = featurizer.tokenizer.scan(texts)
     spans = Ragged(tokens.spans, tokens.hashes.offsets)
@@ -31,6 +31,16 @@ def explanations(
         weights = _by_deletion(texts, spans, rivals, featurizer, run)
     else:
         weights = -np.diff(np.take_along_axis(token_logits, rivals[spans.owners], axis=1)).ravel()
+    return as_weights(spans, weights)
+
+
+def rivals_of(chances: Floats) -> Ints:
+    """[texts, 2]: each text's likeliest label and the next."""
+    return np.argsort(-chances, axis=1, kind="stable")[:, :2]
+
+
+def as_weights(spans: Ragged, weights: Floats) -> list[list[Weight]]:
+    """Each text's tokens with their `weights`, which are in the order of `spans.values`."""
     rounded = weights.astype(np.float64).round(6).tolist()
     every = [Weight(start, end, weight) for (start, end), weight in zip(spans.values.tolist(), rounded, strict=True)]
     return [every[first:stop] for first, stop in pairwise(spans.offsets.tolist())]

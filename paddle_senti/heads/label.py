@@ -39,9 +39,8 @@ class LabelHead(Head):
         self.network.solve(train.features, train.targets, self._class_weights[train.targets])
 
     def losses(self, train: Split, rows: Ints, *inputs: Any) -> dict[str, Tensor]:
-        truth = paddle.to_tensor(np.diag(self._class_weights)[train.targets[rows]] / len(rows))  # [B, C]
         logits = self.network.trained_logits(*inputs)
-        return {name: -(F.log_softmax(value) * truth).sum() for name, value in logits.items()}
+        return {name: self._cross_entropy(value, train, rows) for name, value in logits.items()}
 
     def tune(self, dev: Split) -> None:
         self.network.calibrate(dev.features, dev.targets, self._class_weights[dev.targets])
@@ -81,6 +80,10 @@ class LabelHead(Head):
         if self.featurizer.encode([""]).cut_at is not None:
             columns["truncated"] = [record["truncated"] for record in records]
         return columns
+
+    def _cross_entropy(self, logits: Tensor, train: Split, rows: Ints) -> Tensor:
+        truth = paddle.to_tensor(np.diag(self._class_weights)[train.targets[rows]] / len(rows))  # [B, C]
+        return -(F.log_softmax(logits) * truth).sum()
 
     def _classes(self, labels: Sequence[str | None]) -> Ints:
         index = {label: place for place, label in enumerate(self.labels)}

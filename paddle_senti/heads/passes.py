@@ -1,7 +1,7 @@
 """A model's heads, grouped by the runs of a network that they share."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from paddle_senti.dataset.corpus import Labels
 from paddle_senti.document import Document, Layer
 from paddle_senti.features.base import Features, Featurizer, Outputs
 from paddle_senti.heads import HEADS
-from paddle_senti.heads.base import Head, Metrics, Split
+from paddle_senti.heads.base import Example, Head, Metrics, Split
 from paddle_senti.models.base import Network
 
 Splits = Mapping[Layer, Split]
@@ -59,7 +59,7 @@ class Pass:
                 splits[head.layer] = Split(examples, features, head.targets(examples, features), known)
         return splits
 
-    def losses(self, train: Splits, rows: Ints) -> dict[str, Tensor]:
+    def losses(self, train: Splits, rows: Ints, weights: Mapping[Layer, float]) -> dict[str, Tensor]:
         """Each head's losses on those of `rows` that have its layer, weighted by their share of the rows."""
         heads = [head for head in self.heads if head.layer in train]
         features, losses = train[heads[0].layer].features, {}
@@ -69,17 +69,15 @@ class Pass:
             if not len(places):
                 continue
             own = inputs if len(places) == len(rows) else [inputs[0].of(places, features.lengths[rows[places]])]
-            weight = self.weight * len(places) / len(rows)
+            weight = self.weight * weights.get(head.layer, 1) * len(places) / len(rows)
             for name, loss in head.losses(train[head.layer], rows[places], *own).items():
                 losses[f"{head.layer}.{name}"] = loss if weight == 1 else weight * loss
         return losses
 
     def fill(self, documents: Sequence[Document], engine: Engine, options: Collection[str] = ()) -> None:
-        """Write the heads' layers into `documents`. `options` may have `explain` and `attention`."""
-        first = self.heads[0]
-        every = first.examples(documents)
-        for start in range(0, len(every), first.examples_at_once):
-            examples = every[start : start + first.examples_at_once]
+        """Write the heads' layers into `documents`. `options` may have `explain`, `attention` and `vectors`."""
+        first, most_characters = self.heads[0], min(head.characters_at_once for head in self.heads)
+        for examples in _batches(first.examples(documents), first.examples_at_once, most_characters):
             features = first.encode(examples)
             outputs = engine(self, features)
             for head in self.heads:
@@ -88,7 +86,15 @@ class Pass:
                     head.explain(examples, features, _own(head, outputs), partial(self.outputs_of, head, engine))
 
     def outputs_of(self, head: Head, engine: Engine, features: Features) -> Outputs:
-        return _own(head, engine(self, features))
+        return _own(head, engine(self.only([head.layer]), features))
+
+    def only(self, layers: Collection[Layer]) -> "Pass":
+        """This pass without its heads for other layers."""
+        return replace(self, heads=[head for head in self.heads if head.layer in layers])
+
+    @property
+    def output_names(self) -> list[str]:
+        return [f"{head.layer}.{name}" for head in self.heads for name in head.outputs]
 
     def _inputs(self, tensors: Sequence[Tensor]) -> Sequence[Any]:
         return tensors if self.heads[0].network is self.network else [self.network.read(*tensors)]
@@ -138,24 +144,24 @@ class Heads(Mapping[Layer, Head]):
             splits.update(each.splits(documents, each.heads, training=True))
         return splits
 
-    def splits(self, documents: Sequence[Document]) -> Splits:
-        """For scoring: each head has only the documents with its layer."""
+    def splits(self, documents: Sequence[Document], layers: Sequence[Layer] | None = None) -> Splits:
+        """For scoring all the heads, or those for `layers`. Each has only the documents with its layer."""
         splits: dict[Layer, Split] = {}
-        for layer, head in self.items():
-            splits.update(self._passes[layer].splits(documents, [head], training=False))
+        for layer in layers or self:
+            splits.update(self._passes[layer].splits(documents, [self[layer]], training=False))
         return splits
 
     def prepare(self, train: Splits, max_imbalance: float | None) -> None:
         for layer, split in train.items():
             self[layer].prepare(split, max_imbalance)
 
-    def losses(self, train: Splits, rows: Ints) -> dict[str, Tensor]:
-        """The losses of one step. `rows` are of the first split; any other pass draws as many of its own."""
+    def losses(self, train: Splits, rows: Ints, weights: Mapping[Layer, float] | None = None) -> dict[str, Tensor]:
+        """A step's weighted losses. `rows` are of the first split; any other pass draws as many of its own."""
         losses: dict[str, Tensor] = {}
         for each in self.passes:
             if sizes := [len(train[head.layer]) for head in each.heads if head.layer in train]:
                 own_rows = paddle.randint(0, sizes[0], [len(rows)]).numpy() if losses else rows
-                losses.update(each.losses(train, own_rows))
+                losses.update(each.losses(train, own_rows, weights or {}))
         return losses
 
     def metrics(self, splits: Splits, engine: Engine = Pass.run) -> dict[Layer, Metrics]:
@@ -173,6 +179,15 @@ def as_report(scores: Mapping[Layer, Metrics]) -> Metrics | None:
         return None
     first, *others = scores
     return {**scores[first], **{layer: scores[layer] for layer in others}}
+
+
+def _batches(examples: Sequence[Example], most: int, most_characters: int) -> Iterator[Sequence[Example]]:
+    ends, start = np.cumsum([len(example.text) for example in examples]), 0
+    while start < len(examples):
+        fitting = int(ends.searchsorted(ends[start] + most_characters, "right"))
+        stop = min(start + most, fitting)
+        yield examples[start:stop]
+        start = stop
 
 
 def _own(head: Head, outputs: Outputs) -> Outputs:

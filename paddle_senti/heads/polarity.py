@@ -29,11 +29,10 @@ class PolarityHead(LabelHead):
 
     @classmethod
     def branch(cls, size: int, classes: int) -> Classifier:
-        raise UserError("A head for polarity needs a network of its own, so it cannot be listed in `heads`.")
+        raise UserError("The head polarity needs a network of its own. In `heads`, list span_polarity.")
 
     def examples(self, documents: Sequence[Document]) -> list[Example]:
-        if any(document.aspects is None for document in documents):
-            raise UserError("Say which aspects to judge: --aspect TERM, an aspect column, or --extractor MODEL.")
+        check_aspects(documents)
         return [example for document in documents for example in self._in_context(document)]
 
     def gold_examples(self, documents: Sequence[Document], training: bool) -> list[Example]:
@@ -82,6 +81,11 @@ class PolarityHead(LabelHead):
             if runs_on and place + _NEIGHBOURS < len(aspects):
                 last = min(last, max(aspect.end, aspects[place + _NEIGHBOURS].end))
             yield Example(document, text[first:last], first, aspect)
+
+
+def check_aspects(documents: Sequence[Document]) -> None:
+    if any(document.aspects is None for document in documents):
+        raise UserError("Say which aspects to judge: --aspect TERM, an aspect column, or --extractor MODEL.")
 
 
 def polarity_metrics(

@@ -48,7 +48,7 @@ def score_with(
 
 def score_rows(predictor: Predictor, table: Table, settings: TableSettings, **options: Any) -> ScoredBatches:
     """`options` are `predict`'s. A polarity model with no `aspects` and no extractor judges the aspect column."""
-    aspect_at, needs_aspects = None, "aspects" in predictor.accepts and not predictor.extractor
+    aspect_at, needs_aspects = None, predictor.layers == ["polarity"] and not predictor.extractor
     if settings.aspect_column or (needs_aspects and not options.get("aspects")):
         aspect_at = ASPECT.find_optional(table, settings.aspect_column)
 

@@ -4,7 +4,7 @@ import json
 import os
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,20 +46,23 @@ class InferenceEngine:
             self._predictor = paddle.inference.create_predictor(config)
         self._in_use = threading.Lock()
 
-    def run(self, features: Features) -> Outputs:
+    def run(self, features: Features, names: Collection[str]) -> Outputs:
+        """The outputs with these `names`."""
         batches = features.by_length(for_device(self._batch_tokens), for_device(_BATCH_TEXTS))
-        results = [self._run_batch(features.batch(rows, self._inputs)) for rows in batches]
+        results = [self._run_batch(features.batch(rows, self._inputs), names) for rows in batches]
         runtime.restore_threads()
         return in_order(batches, results)
 
-    def _run_batch(self, batch: dict[str, Array]) -> dict[str, Array]:
+    def _run_batch(self, batch: dict[str, Array], names: Collection[str]) -> dict[str, Array]:
         threads.stop_if_abandoned()
         with self._in_use:
             for name, array in batch.items():
                 self._predictor.get_input_handle(name).copy_from_cpu(array)
             self._predictor.run()
             handles = map(self._predictor.get_output_handle, self._predictor.get_output_names())
-            return {name: handle.copy_to_cpu() for name, handle in zip(self._outputs, handles, strict=True)}
+            return {
+                name: handle.copy_to_cpu() for name, handle in zip(self._outputs, handles, strict=True) if name in names
+            }
 
 
 @contextmanager

@@ -117,7 +117,7 @@ def _check(model: Model, engine: InferenceEngine) -> None:
     for each in model.heads.predicting:
         head = each.heads[0]
         features = head.encode(head.examples(head.sample()))
-        exported = engine.run(features)
+        exported = engine.run(features, each.output_names)
         for name, rows in each.run(features).items():
             for static, dynamic in zip(exported[name], rows, strict=True):
                 if dynamic.dtype.kind == "f":  # an id may fall either way at a tie

@@ -11,7 +11,7 @@ from paddle_senti.arrays import Floats
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.records import to_records
-from paddle_senti.document import Aspect, Document, Emotion, Record
+from paddle_senti.document import Aspect, Document, Emotion, Layer, Record
 from paddle_senti.features.base import Features, Outputs
 from paddle_senti.heads.base import Metrics
 from paddle_senti.heads.passes import Pass, as_report
@@ -20,7 +20,7 @@ from paddle_senti.heads.syntax import SyntaxHead
 from paddle_senti.inference.engine import InferenceEngine
 from paddle_senti.inference.export import current_graph
 from paddle_senti.inference.terms import Terms, located
-from paddle_senti.store.model import Model, find_model
+from paddle_senti.store.model import Model, find_model, layer_named
 from paddle_senti.tables.memory import strings
 
 Engine = Literal["dynamic", "inference"]
@@ -33,6 +33,7 @@ _REFUSALS = {
     "aspects": "Aspects are for an aspect polarity model, and this is not one.",
     "attention": "Attention is for an aspect polarity model that has one, and this is not one.",
     "emotions": "Emotions are for an emotion cause model, and this is not one.",
+    "vectors": "Vectors are for a model that finds opinions, and this is not one.",
     "explain": "Explanations are for a classifier, and this is not one. A polarity model has --attention.",
 }
 
@@ -47,13 +48,15 @@ class Predictor:
         settings: runtime.RuntimeSettings,
         folder: Path | None = None,
         extractor: "Predictor | None" = None,
+        only: Layer | None = None,
     ) -> None:
-        """Use `load`. `folder` is where the model's export may be found."""
+        """Use `load`. `folder` is where the model's export may be found, and `only` keeps one of its heads."""
         if engine not in ("dynamic", "inference"):
             raise UserError(f"The engine is 'dynamic' or 'inference', not {engine!r}.")
         self.model: Model = model
         self.extractor, self._engine, self._settings = extractor, engine, settings
-        self._heads = [head for each in model.heads.predicting for head in each.heads]
+        self._only = only
+        self._heads = [head for each in model.heads.predicting for head in each.heads if only in (None, head.layer)]
         self.layers = [head.layer for head in self._heads]
         """The layers of a document that it fills."""
         self.accepts = {option for head in self._heads for option in head.accepts}
@@ -75,19 +78,21 @@ class Predictor:
         *,
         emotions: Terms | None = None,
         explain: bool = False,
+        vectors: bool = False,
     ) -> list[Record]:
         """One record for each of the `texts`, in order. None and NaN, as a data frame has them, are blank texts.
 
         For a polarity model, `aspects` are terms to look for in every text, or a list of them for each text.
         Without them the extractor finds them. `attention` adds each token's weight to each aspect.
         `emotions` are the same for an emotion cause model, which otherwise finds them. `explain` adds each
-        token's weight in a classifier's label.
+        token's weight in a classifier's label. `vectors` adds to each opinion a vector for what it is about.
         """
         given = {
             "aspects": aspects is not None,
             "attention": attention,
             "emotions": emotions is not None,
             "explain": explain,
+            "vectors": vectors,
         }
         options = {option for option in given if given[option]}
         for option in sorted(options - self.accepts):
@@ -98,16 +103,22 @@ class Predictor:
         for document, spans in located(documents, emotions):
             document.emotions = [Emotion(*span) for span in spans]
         if self.extractor and aspects is None:
-            self.extractor.fill(documents)
-        self.fill(documents, options - {"aspects", "emotions"})
+            self.extractor.fill(documents, layers=["aspects"])
+        are_found = aspects is None and not self.extractor
+        layers = [layer for layer in self.layers if layer != "aspects" or are_found]
+        self.fill(documents, options - {"aspects", "emotions"}, layers)
         return to_records(documents, self.layers, explain)
 
-    def fill(self, documents: Sequence[Document], options: Collection[str] = ()) -> None:
-        """Write this model's layers into `documents`. `options` may have `explain` and `attention`."""
+    def fill(
+        self, documents: Sequence[Document], options: Collection[str] = (), layers: Collection[Layer] | None = None
+    ) -> None:
+        """Write its layers, or just `layers`, into `documents`. `options` are `explain`, `attention` and `vectors`."""
+        passes = [each.only(self.layers if layers is None else layers) for each in self.model.heads.predicting]
         for _, chunk in chunks(((document.text, document) for document in documents), "explain" in options):
             with runtime.applied(self._settings):
-                for each in self.model.heads.predicting:
-                    each.fill(chunk, self._run, options)
+                for each in passes:
+                    if each.heads:
+                        each.fill(chunk, self._run, options)
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         """`predict`'s records as the columns that a scored table gains."""
@@ -143,21 +154,22 @@ class Predictor:
         With an extractor, `end_to_end` counts an aspect as right if both its span and its label are.
         """
         with runtime.applied(self._settings):
-            metrics = as_report(self.model.heads.metrics(self.model.heads.splits(documents), self._run))
+            splits = self.model.heads.splits(documents, [self._only] if self._only else None)
+            metrics = as_report(self.model.heads.metrics(splits, self._run))
         if metrics is None:
             raise UserError(f"None of these texts has the {' or '.join(self.layers)} to score this model on.")
         if self.extractor:
             found = [Document(document.text) for document in documents]
-            self.extractor.fill(found)
-            self.fill(found)
+            self.extractor.fill(found, layers=["aspects"])
+            self.fill(found, layers=["polarity"])
             metrics["end_to_end"] = end_to_end_metrics(documents, found)
         return metrics
 
     def _run(self, each: Pass, features: Features) -> Outputs:
-        return self._exported.run(features) if self._exported else each.run(features)
+        return self._exported.run(features, each.output_names) if self._exported else each.run(features)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.model.files(), self._engine, self._settings, self.extractor)
+        return _restore, (self.model.files(), self._engine, self._settings, self.extractor, self._only)
 
 
 def load(
@@ -172,7 +184,7 @@ def load(
     folder = find_model(model)
     finder = load(extractor, engine, **settings) if extractor else None
     with runtime.applied(chosen):
-        return Predictor(Model.read(folder), engine, chosen, folder, finder)
+        return Predictor(Model.read(folder), engine, chosen, folder, finder, layer_named(model))
 
 
 def chunks(pairs: Iterable[tuple[str, Item]], small: bool = False) -> Iterator[tuple[list[str], list[Item]]]:
@@ -190,7 +202,11 @@ def chunks(pairs: Iterable[tuple[str, Item]], small: bool = False) -> Iterator[t
 
 
 def _restore(
-    files: dict[str, bytes], engine: Engine, settings: runtime.RuntimeSettings, extractor: Predictor | None
+    files: dict[str, bytes],
+    engine: Engine,
+    settings: runtime.RuntimeSettings,
+    extractor: Predictor | None,
+    only: Layer | None,
 ) -> Predictor:
     with runtime.applied(settings):
-        return Predictor(Model.from_files(files, "the pickled model"), engine, settings, None, extractor)
+        return Predictor(Model.from_files(files, "the pickled model"), engine, settings, None, extractor, only)

@@ -11,6 +11,7 @@ from paddle_senti.models.encoder.pretrained import (
     PretrainedSettings,
     PretrainedTaggerSettings,
 )
+from paddle_senti.models.encoder.with_heads import SharedEncoderSettings
 from paddle_senti.models.papers.conv_memnet import ConvMemnet, ConvMemnetSettings
 from paddle_senti.models.papers.de_cnn import DeCnn, DeCnnSettings
 from paddle_senti.models.papers.dependency_attention import DependencyAttention, DependencyAttentionSettings
@@ -57,6 +58,7 @@ NETWORKS: dict[str, type[NetworkSettings]] = {
     "span_parser": SpanParserSettings,
     "conv_memnet": ConvMemnetSettings,
     "clause_context": ClauseContextSettings,
+    "encoder": SharedEncoderSettings,
     "pretrained_classifier": PretrainedSettings,
     "pretrained_tagger": PretrainedTaggerSettings,
     "pretrained_polarity": PretrainedPolaritySettings,

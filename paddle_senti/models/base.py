@@ -212,6 +212,9 @@ class NetworkSettings(Settings):
     head: ClassVar[str | None] = "label"
     """Its own head, by its name in `heads.HEADS`. None for a body that only carries added heads."""
 
+    fine_tuning: ClassVar[Mapping[str, Any]] = {}
+    """Keys of `training` that suit it better than the default config's, for `init_from` with no config."""
+
     @field_validator("*")
     @classmethod
     def _is_buildable(cls, value: Any) -> Any:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -21,7 +21,7 @@ from paddle_senti.document import Layer
 from paddle_senti.features.base import Featurizer, Parser
 from paddle_senti.heads.passes import Heads
 from paddle_senti.heads.syntax import SyntaxHead
-from paddle_senti.ready import READY
+from paddle_senti.ready import READY, terms_of
 from paddle_senti.store import packed, parses
 from paddle_senti.tables.labels import LabelledSettings
 
@@ -56,7 +56,9 @@ class Model:
         own_labels = labels.get(config.layers[0], ()) if config.model.head else ()
         self.network = config.model.build(featurizer, len(own_labels))
         if config.heads and not self.network.state_size:
-            raise UserError(f"The network {config.model.name} cannot carry `heads`. Use an encoder, or bigru.")
+            raise UserError(
+                f"The network {config.model.name} cannot carry `heads`. Set model.name to encoder or bigru."
+            )
         self.heads = Heads(self.network, config.model.head, config.heads, labels, featurizer)
         self.network.eval()
 
@@ -101,14 +103,17 @@ class Model:
             for name in files.keys() - {WEIGHTS}:
                 if name.endswith(".safetensors") and not name.startswith(_PARSER):
                     _checked(files, name)
-        set_weights(model.network, weights, origin)
+            problems = _assign(model.network, packed.restored(weights))
+        _raise_if(problems, origin)
         return model
 
     @classmethod
     def read(cls, home: Path) -> "Model":
         """From a model folder, or from a packed model."""
         if home.is_file():
-            return cls.from_files(packed.unpack(home), str(home))
+            model = cls.from_files(packed.unpack(home, WEIGHTS), str(home))
+            model.config = model.config.with_terms(terms_of(home))
+            return model
         stored = [*home.iterdir(), *home.glob(_PARSER + "*")]
         names = [file.relative_to(home).as_posix() for file in stored if file.suffix in (".json", ".safetensors")]
         return cls.from_files({name: (home / name).read_bytes() for name in names}, str(home))
@@ -200,25 +205,39 @@ def find_model(source: str | Path) -> Path:
     )
 
 
+def layer_named(source: str | Path) -> Layer | None:
+    """The one layer that `source` stands for, if it is the name of a ready model's head."""
+    ready = READY.get(str(source))
+    return ready.layer if ready and ready.layer and find_model(source) == ready.file else None
+
+
 def weights_of(network: nn.Layer) -> dict[str, Array]:
     return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
 
 
 def set_weights(network: nn.Layer, weights: Mapping[str, Array], origin: str) -> None:
     """Paddle's `set_state_dict` only warns about a mismatch, and leaves random weights in its place."""
-    state = network.state_dict()
-    problems = [f"{name} is missing" for name in state if name not in weights]
-    for name, array in weights.items():
-        if name not in state:
+    _raise_if(_assign(network, weights.items()), origin)
+
+
+def _assign(network: nn.Layer, weights: Iterable[tuple[str, Array]]) -> list[str]:
+    """Set the weights that fit, and describe those that do not."""
+    unset, problems = dict(network.state_dict()), []
+    for name, array in weights:
+        if (tensor := unset.pop(name, None)) is None:
             problems.append(f"{name} is not part of it")
-        elif list(array.shape) != list(state[name].shape) or array.dtype != "float32":
-            problems.append(f"{name} is {array.dtype} {list(array.shape)}, not float32 {list(state[name].shape)}")
+        elif list(array.shape) != list(tensor.shape) or array.dtype != "float32":
+            problems.append(f"{name} is {array.dtype} {list(array.shape)}, not float32 {list(tensor.shape)}")
+        else:
+            tensor.set_value(array)
+    return [*(f"{name} is missing" for name in unset), *problems]
+
+
+def _raise_if(problems: Sequence[str], origin: str) -> None:
     if problems:
         raise UserError(
             f"The weights in {origin} do not fit the config's network and vocabulary: {'; '.join(problems)}."
         )
-    for name, tensor in state.items():
-        tensor.set_value(weights[name])
 
 
 def json_bytes(content: object) -> bytes:

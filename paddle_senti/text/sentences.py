@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[，。！？；;!?\n…]+|(?<!\d)[,：:]|[,：:](?!\d)|\.(?!\w)")
-_CONTRAST, _WHICH_ONE = re.compile("(?<!不)(?=但|可是|不过)"), re.compile(r"\s*(?:但是?|可是|不过)?[新旧老][款版]?的?")
+_CONTRAST = re.compile("(?<!不)(?=但|可是|不过)")
 _PAUSE = re.compile(r".*[,;，；、]|.*\s", re.DOTALL)
 _WORDED = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 
@@ -54,10 +54,7 @@ def clause_around(text: str, start: int, end: int) -> Span:
     first, last = sentence_around(text, start, end)
     marks = (mark.end() for pattern in (_CLAUSE_END, _CONTRAST) for mark in pattern.finditer(text, first, last))
     edges = [first, *marks, last]
-    first, last = max(edge for edge in edges if edge <= start), min(edge for edge in edges if edge >= end)
-    # "Old" or "new" before the subject says which one is meant. Reviews mostly use them as blame and praise.
-    names_which = _WHICH_ONE.fullmatch(text, first, start) and _WORDED.search(text, end, last)
-    return start if names_which else first, last
+    return max(edge for edge in edges if edge <= start), min(edge for edge in edges if edge >= end)
 
 
 def clauses(text: str) -> list[Span]:

@@ -11,7 +11,7 @@ from typing import Any
 import paddle
 
 from paddle_senti import runtime
-from paddle_senti.config import Config, Overrides, built_in_configs, load_config, overridden, parse_config
+from paddle_senti.config import Config, Overrides, built_in_configs, load_config, overridden
 from paddle_senti.core import progress
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.corpus import Corpus
@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 _NO_EFFECT_ON_WEIGHTS = (
     "output_dir",
+    "terms",
     "training.checkpoint_seconds",
     "data.file",
     *runtime.RuntimeSettings.model_fields,
@@ -53,14 +54,16 @@ def train(
     """
     if seeds < 1:
         raise UserError("seeds must be at least 1.")
+    overrides = overridden({}, overrides)
     settings = load_config(config, overrides, data)
     top = RunFolder(settings.output_dir.expanduser())
     runtime.configure(settings)
     workers.join()
-    if resume:
-        settings = parse_config(overridden(settings.model_dump(), workers.from_leader(top.settings_to_resume())))
     with progress.reported_to(on_progress):
         start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
+        suited = {"training": start.config.model.fine_tuning} if start and config is None else {}
+        to_resume = workers.from_leader(top.settings_to_resume()) if resume else {}
+        settings = load_config(config, overridden(overridden({} if to_resume else suited, overrides), to_resume), data)
         if start:
             settings = starting.continuing(settings, start, has_config=config is not None)
         _train_each(settings, start, top, seeds, resume)

@@ -3,7 +3,7 @@
 import json
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from paddle_senti.config import Lesson
@@ -34,19 +34,22 @@ def labelled_by_teacher(
     teaches = {"polarity"} if extractor and {"label", "polarity"} & set(teacher.layers) else set(teacher.layers)
     if not teaches & set(layers) or (teacher.layers == ["polarity"] and not extractor):
         raise UserError(f"The teacher {lesson.teacher} does not suit this task. For polarity, name an extractor too.")
-    if not set(teacher.labels) <= {label for labels in corpus.labels.values() for label in labels}:
+    known = {label for labels in corpus.labels.values() for label in labels}
+    if teacher.labels and len(known & set(teacher.labels)) < 2 and known:
         raise UserError(
             f"The teacher {lesson.teacher} has the labels {', '.join(teacher.labels)}, which the data lacks."
         )
     texts, documents = _drawn(lesson, own_texts), []
     terms = {each.text[aspect.start : aspect.end] for each in corpus.train for aspect in each.aspects or ()}
     for record in _records(teacher, extractor, texts):
-        if not _is_sure(record, lesson.confidence):
+        if not _is_usable(record, known, lesson.confidence):
             record["label"] = None
         if "aspects" in record:
-            aspects = [aspect for aspect in record["aspects"] if _is_sure(aspect, lesson.confidence)]
+            aspects = [aspect for aspect in record["aspects"] if _is_usable(aspect, known, lesson.confidence)]
             if lesson.nouns_only:
                 aspects = [aspect for aspect in aspects if aspect["text"] in terms or is_noun_phrase(aspect["text"])]
+            if len(aspects) < len(record["aspects"]):  # the opinions' links would point to the wrong ones
+                record["opinions"] = None
             record["aspects"] = aspects
         documents.append(from_record(record["text"], record))
     kept = [each for each in apart_from(documents, corpus.dev, corpus.test) if any(map(each.has, layers))]
@@ -67,7 +70,7 @@ def _drawn(lesson: Lesson, own_texts: Sequence[str]) -> list[str]:
 
 def _records(teacher: Predictor, extractor: Predictor | None, texts: Sequence[str]) -> list[Record]:
     """Cached a batch at a time, so that a larger count or an interrupted run goes on from there."""
-    identity = [each.model.digest() for each in (teacher, extractor) if each]
+    identity = [(each.model.digest(), each.layers) for each in (teacher, extractor) if each]
 
     def predicted(batch: Sequence[str]) -> bytes:
         return json.dumps(_judged(teacher, extractor, batch) if extractor else teacher.predict(batch)).encode()
@@ -93,6 +96,8 @@ def _judged(teacher: Predictor, extractor: Predictor, texts: Sequence[str]) -> l
     return records
 
 
-def _is_sure(verdict: Record, confidence: float) -> bool:
-    """True of a span that has no label at all."""
-    return "label" not in verdict or bool(verdict["label"] and verdict["probabilities"][verdict["label"]] >= confidence)
+def _is_usable(verdict: Record, labels: Collection[str], confidence: float) -> bool:
+    """Whether it is sure enough, and one of the student's `labels`. Where nothing is labelled, any span will do."""
+    if "label" not in verdict or not labels:
+        return True
+    return verdict["label"] in labels and bool(verdict["probabilities"][verdict["label"]] >= confidence)

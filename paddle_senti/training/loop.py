@@ -98,7 +98,7 @@ def _step(model: Model, train: Splits, rows: Ints, parameters: list[paddle.Tenso
     own = workers.own_rows(rows)
     model.network.train()
     # A worker with no rows of a short last batch still takes part, with a weight of zero.
-    losses = model.heads.losses(train, own if len(own) else rows[:1])
+    losses = model.heads.losses(train, own if len(own) else rows[:1], model.config.head_weights)
     model.network.eval()
     values = paddle.stack(list(losses.values())) * (len(own) / len(rows))
     values.sum().backward()

@@ -13,7 +13,7 @@ from paddle_senti.dataset import loading
 from paddle_senti.dataset.corpus import Corpus, texts_of
 from paddle_senti.features.base import Featurizer
 from paddle_senti.inference.predictor import Predictor
-from paddle_senti.store.model import Model
+from paddle_senti.store.model import Model, layer_named
 from paddle_senti.training import lessons, starting, workers
 
 Obtain = Callable[[str], Path]
@@ -29,8 +29,11 @@ class Prepared:
     """Of the rest that a resumed run must find unchanged: the exact texts, the test split and the treebank."""
     featurizer: Featurizer
     parser: Model | None
+    terms: list[str]
+    """Of the models that this one starts from, learns from or holds."""
 
     def new_model(self, settings: Config) -> Model:
+        settings = settings.with_terms(self.terms)
         return Model(settings, self.corpus.labels, self.featurizer, self.digest, self.parser, keep_parses=True)
 
 
@@ -45,8 +48,15 @@ def prepare(settings: Config, start: Model | None, obtain: Obtain) -> Prepared:
     corpus = loading.for_training(corpus, data, layers)
     loading.describe(corpus)
 
+    terms = list(start.config.terms) if start else []
+
+    def helper(name: str) -> Model:
+        model = Model.read(obtain(name))
+        terms.extend(model.config.terms)
+        return model
+
     def teacher(name: str) -> Predictor:
-        return Predictor(Model.read(obtain(name)), "dynamic", settings)
+        return Predictor(helper(name), "dynamic", settings, only=layer_named(name))
 
     labelled = [lessons.labelled_by_teacher(lesson, corpus, own_texts, layers, teacher) for lesson in settings.lessons]
     corpus = replace(corpus, train=list(chain(*[corpus.train] * data.repeat, *labelled, trees)))
@@ -57,10 +67,10 @@ def prepare(settings: Config, start: Model | None, obtain: Obtain) -> Prepared:
                 "Add data that has it (for trees, data.treebank), or leave the head out."
             )
     if start:
-        return Prepared(corpus, digest, other_digest, start.featurizer, start.parser)
+        return Prepared(corpus, digest, other_digest, start.featurizer, start.parser, terms)
     parser = settings.features.parser_source()
     featurizer = _fitted(settings, corpus)
-    return Prepared(corpus, digest, other_digest, featurizer, Model.read(obtain(parser)) if parser else None)
+    return Prepared(corpus, digest, other_digest, featurizer, helper(parser) if parser else None, terms)
 
 
 def _fitted(settings: Config, corpus: Corpus) -> Featurizer:

@@ -18,6 +18,16 @@ from paddle_senti.ops.transformer import Architecture, Transformer
 
 class EncoderSettings(NetworkSettings):
     features: ClassVar[type[FeatureSettings]] = PieceSettings
+    fine_tuning: ClassVar = {
+        "epochs": 4,
+        "batch_size": 16,
+        "optimizer": "adamw",
+        "learning_rate": 0.001,
+        "body_learning_rate": 0.00004,
+        "warmup": 0.1,
+        "clip_norm": 2,
+        "reuse_dev": False,
+    }
 
     frozen: bool = False
     """Train only the head. For classification this is the tree-BiGRU paper's BERT baseline."""

@@ -1,4 +1,4 @@
-# Rebuilds the ready model aspects-zh.
+# A small, fast Chinese aspect extractor, from data that is for research only.
 # Its teachers are trained first if they have not been.
 data:
   corpus: chinese_absa_joined

@@ -1,4 +1,4 @@
-# Rebuilds the ready model polarity-en.
+# A small, fast English aspect polarity model, from data that is for research only.
 # Its teachers are trained first if they have not been.
 data:
   corpus: laptop14+rest14+rest16

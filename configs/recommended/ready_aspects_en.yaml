@@ -1,4 +1,4 @@
-# Rebuilds the ready model aspects-en.
+# A small, fast English aspect extractor, from data that is for research only.
 # Its teachers are trained first if they have not been.
 data:
   corpus: laptop14+rest14

@@ -1,4 +1,4 @@
-# Rebuilds the ready model polarity-zh.
+# A small, fast Chinese aspect polarity model, from data that is for research only.
 data:
   corpus: chinese_absa
   repeat: 3

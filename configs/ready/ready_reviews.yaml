@@ -1,0 +1,32 @@
+# The ready model reviews: the first stage's model, trained further on the sets that are closest to its conventions.
+# `make reviews` writes its files.
+init_from: ready_reviews_broad
+
+data:
+  file: output/reviews_data/focused.jsonl
+  dev_file: output/reviews_data/dev.jsonl
+  test_fraction: 0
+  drop_overlap: false   # corpora/ has done it
+
+heads: [attended_label, aspects, span_polarity, opinions]
+head_weights: {aspects: 6, opinions: 2}
+
+features:
+  encoder: output/reviews_data/body
+  skip_markup: true
+
+model:
+  name: encoder
+  word_embeddings: frozen   # so that the languages and words that training lacks stay in step with the others
+
+training:
+  batch_size: 32
+  optimizer: adamw
+  learning_rate: 0.0005
+  body_learning_rate: 0.00006
+  warmup: 0.04
+  decay: linear
+  clip_norm: 2
+  max_imbalance: null
+  keep: last
+  checkpoint_seconds: 120
