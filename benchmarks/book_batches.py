@@ -25,9 +25,9 @@ def check(found, expected, tolerance=1e-4):
 
 
 def seconds_for_all(step, rows, every, size=128):
-    """Time every Nth lot of 128 reviews, in batches of `size` and after one to warm up, and scale by tokens."""
-    lots = [rows[start : start + 128] for start in range(0, len(rows), 128)][every // 2 :: every]
-    batches = [lot[start : start + size] for lot in lots for start in range(0, len(lot), size)]
+    """Time every Nth group of 128 reviews, in batches of `size` and after one to warm up, and scale by tokens."""
+    groups = [rows[start : start + 128] for start in range(0, len(rows), 128)][every // 2 :: every]
+    batches = [group[start : start + size] for group in groups for start in range(0, len(group), size)]
     step(batches[0])
     start = time.perf_counter()
     for batch in batches:

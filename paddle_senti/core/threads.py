@@ -67,7 +67,7 @@ def count() -> int:
     return _for_caller.get(_for_process) or _share_of_quota()
 
 
-def shares(size: int, *, worthwhile: bool = True) -> list[tuple[int, int]]:
+def ranges(size: int, *, worthwhile: bool = True) -> list[tuple[int, int]]:
     """Cut `range(size)` into one (start, stop) a thread, or leave it whole if the work is slight."""
     parts = max(1, min(count(), size)) if worthwhile else 1
     borders = [size * part // parts for part in range(parts + 1)]

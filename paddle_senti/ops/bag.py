@@ -19,7 +19,7 @@ def bag_sum(table: Tensor, ids: Tensor) -> Tensor:
         return F.embedding(ids, table).sum(axis=1)
     rows, chosen = bridge.view(table), bridge.view(ids)
     sums = np.empty((len(chosen), rows.shape[1]), np.float32)
-    text_ranges = threads.shares(len(chosen), worthwhile=chosen.size > 20_000)
+    text_ranges = threads.ranges(len(chosen), worthwhile=chosen.size > 20_000)
     parts = [slice(start, stop) for start, stop in text_ranges]
     threads.spread(lambda texts: bag.sum_rows(rows, chosen[texts], sums[texts]), parts)
     return bridge.wrap(sums)

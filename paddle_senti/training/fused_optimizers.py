@@ -36,7 +36,7 @@ class _Fused(ABC):
             moments = [self._state[weight.name][key] for key in self._moments]
             arrays = (bridge.view(weight), bridge.view(weight.grad), *moments)
             matrices = [array.reshape(-1, array.shape[-1] if array.ndim else 1) for array in arrays]
-            for job, (start, stop) in zip(jobs, threads.shares(len(matrices[0])), strict=False):
+            for job, (start, stop) in zip(jobs, threads.ranges(len(matrices[0])), strict=False):
                 job.append((weight, tuple(matrix[start:stop] for matrix in matrices)))
         if sum(matrices[0].size for _, matrices in jobs[0]) < _SHARED_FROM:
             jobs = [[part for job in jobs for part in job]]

@@ -89,7 +89,7 @@ class _Run:
         if plan.words is not None and not training and not plan.rates[0]:  # then a word's mentions are alike
             self.tables = [large(len(self.read), 4 * self.units) for _ in range(self.sides)]
             is_worthwhile = threads.count() > self.sides and len(self.read) > _SLIGHT
-            word_ranges = threads.shares(len(self.read), worthwhile=is_worthwhile)
+            word_ranges = threads.ranges(len(self.read), worthwhile=is_worthwhile)
             threads.spread(self._fill, [(side, slice(*words)) for words in word_ranges for side in range(self.sides)])
 
     def columns(self, side: int) -> slice:

@@ -62,14 +62,14 @@ def maximum(rows: Ints, lengths: Ints, inputs: Sequence[Floats], training: bool)
         def of_filters(span: tuple[int, int]) -> Floats:
             return _max_backward(vectors, by_filter, rows, lengths, *span, places, d_peaks, d_by_filter)
 
-        d_vectors = np.add.reduce(threads.spread(of_filters, threads.shares(filters)))
+        d_vectors = np.add.reduce(threads.spread(of_filters, threads.ranges(filters)))
         return d_vectors, d_by_filter.reshape(filters, -1).T
 
     return peaks, backward
 
 
 def _tile_ranges(rows: Ints, weight: Floats) -> list[tuple[int, int]]:
-    return threads.shares(-(-weight.shape[1] // WIDTH), worthwhile=rows.size > _SLIGHT)
+    return threads.ranges(-(-weight.shape[1] // WIDTH), worthwhile=rows.size > _SLIGHT)
 
 
 def _tables(count: int, words: int, width: int) -> Floats:

@@ -57,7 +57,7 @@ class _Convolution:
 
     def responses(self, vectors: Floats) -> Floats:
         out: Floats = large(len(vectors), len(self.panels) * WIDTH)
-        word_ranges = threads.shares(len(vectors), worthwhile=len(vectors) > _SLIGHT)
+        word_ranges = threads.ranges(len(vectors), worthwhile=len(vectors) > _SLIGHT)
         parts = [slice(start, stop) for start, stop in word_ranges]
         threads.spread(lambda words: multiply(vectors[words], self.panels, NO_BIAS, out[words], False), parts)
         return out

@@ -20,7 +20,7 @@ def affine(
     kind = products.for_training() if may_round and training else products.FLOAT32
     panels = products.pack(weight, kind)
     size, out = tokens.shape[1], large(len(tokens), len(bias))
-    token_ranges = threads.shares(len(tokens), worthwhile=len(tokens) > 100)
+    token_ranges = threads.ranges(len(tokens), worthwhile=len(tokens) > 100)
     parts = [slice(start, stop) for start, stop in token_ranges]
     table = tokens if windows is None else np.vstack([np.zeros((1, size), np.float32), tokens])
 

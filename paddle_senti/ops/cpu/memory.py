@@ -24,7 +24,7 @@ def hops(lengths: Ints, width: int, count: int, inputs: Sequence[Floats], traini
     weights = np.zeros((count, len(query), lengths.max()), np.float32)
     queries[0] = query
     windows = _windows(spaced, width)
-    clause_ranges = threads.shares(len(query), worthwhile=len(tokens) > 5000)
+    clause_ranges = threads.ranges(len(query), worthwhile=len(tokens) > 5000)
     threads.spread(lambda clauses: _forward(windows, bounds, *clauses, queries, weights), clause_ranges)
 
     def backward(d_out: Floats) -> Sequence[Floats]:

@@ -165,7 +165,7 @@ class _Pass:
             jobs = [
                 (lefts[part][first:stop], rights[part], layer[part][0][first * WIDTH : stop * WIDTH], add)
                 for part in reversed(_MATRICES)
-                for first, stop in threads.shares(len(lefts[part]))
+                for first, stop in threads.ranges(len(lefts[part]))
             ]
             threads.spread(lambda job: products.outer(*job), jobs)
         drop(d, self._rate, self._seeds[-1][0], 0, d)
