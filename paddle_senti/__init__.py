@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from paddle_senti.training.experiment import train
 
 __all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _HOMES = {
     "train": "training.experiment",
