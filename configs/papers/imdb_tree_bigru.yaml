@@ -5,14 +5,13 @@ data:
 
 features:
   general_vectors: en
-  domain_corpus: [imdb]   # not in the paper: fastText on the training reviews, frozen beside GloVe
-  domain_epochs: 3
 
 model:
   name: tree_bigru
+  dropout: 0.35
 
 training:
-  epochs: 3
+  epochs: 5
   keep: last
   batch_size: 64
   optimizer: adam
