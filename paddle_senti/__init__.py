@@ -15,11 +15,12 @@ from paddle_senti.core.errors import UserError
 
 if TYPE_CHECKING:
     from paddle_senti.analysis.analyzer import Analyzer, analyze
+    from paddle_senti.analysis.table_job import summarize
     from paddle_senti.inference.predictor import load
     from paddle_senti.training.evaluation import evaluate
     from paddle_senti.training.experiment import train
 
-__all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "train"]
+__all__ = ["Analyzer", "UserError", "analyze", "evaluate", "load", "summarize", "train"]
 __version__ = "0.4.0"
 
 _HOMES = {
@@ -28,6 +29,7 @@ _HOMES = {
     "load": "inference.predictor",
     "analyze": "analysis.analyzer",
     "Analyzer": "analysis.analyzer",
+    "summarize": "analysis.table_job",
 }
 
 quirks.prepare_process()

@@ -1,13 +1,12 @@
-"""`analyze` on files: its tables and its report."""
+"""`analyze` on files: its stages and its tables."""
 
-import datetime
 from pathlib import Path
 
 import openpyxl
 from samples import MARKUP, json_lines, write_csv
 
 import paddle_senti
-from paddle_senti.analysis.tally import aspect_key, group_of
+from paddle_senti.analysis.sheets import aspect_key
 
 ROWS = [
     ("id", "Review", "date"),
@@ -32,11 +31,6 @@ def test_variants_of_an_aspect_are_merged_and_others_are_not():
     same += ["key keys", "potato potatoes", "quiche quiches", "box boxes", "shoe shoes"]
     assert [len(set(map(aspect_key, pair.split()))) for pair in same] == [1] * len(same)
     assert len(set(map(aspect_key, ["os", "o", "bar", "bass", "base", "win", "wine", "plan", "plane"]))) == 9
-
-
-def test_dates_count_by_month():
-    cells = [datetime.datetime(2026, 3, 2), "2026-03-31 10:00", "2026年3月5日", " Phone  X ", None]
-    assert list(map(group_of, cells)) == ["2026-03", "2026-03", "2026-03", "Phone X", ""]
 
 
 def test_stages_can_be_swapped_or_left_out(run, train_small, cli):
@@ -77,16 +71,3 @@ def test_mistakes_are_caught_before_the_work(cli):
     )
     assert "ends in .html" in cli("analyze", "--input", "in.csv", "--report", "in.csv", fails=True).stderr
     assert sorted(Path().iterdir()) == [Path("in.csv")]
-
-
-def test_the_report_in_a_browser(cli, page):
-    cli("analyze", "--input", write_csv("in.csv", ROWS), "--report", "r.html", "--by", "Date")
-    page.goto(Path("r.html").resolve().as_uri())
-    assert page.locator("#praised summary b").first.inner_text() == "food"
-    assert page.locator("#criticised summary").first.inner_text().split() == ["waiters", "2", "of", "2"]
-    assert sorted(page.locator("#criticised details:first-of-type mark").all_inner_texts()) == ["Waiters", "waiter"]
-    assert page.locator("#breakdown td:first-child").all_inner_texts() == ["2026-03", "2026-04", MARKUP]
-    assert page.locator("#emotions mark").all_inner_texts() == ["我的手机昨天丢了"]
-    assert page.locator("#mix .bar span").first.bounding_box()["width"] > 100
-    assert "<img src" in page.locator("#criticised").inner_text()
-    assert (page.locator("img, script").count(), len(page.requested)) == (0, 1)

@@ -1,107 +1,243 @@
-"""Analysing a whole table in one pass: into records, a scored file or a tally."""
+"""Analysing a whole table. The model reads it once; its topics can then be counted, changed and written at will."""
 
-import json
-import tempfile
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, NamedTuple
 
 from paddle_senti.analysis.analyzer import Analyzer
-from paddle_senti.analysis.tally import Tally, aspect_key
+from paddle_senti.analysis.grouping import FoundTopics, NamedTopics
+from paddle_senti.analysis.sheets import aspects_sheet, brief_topics, topics_sheet
+from paddle_senti.analysis.spool import Spool
+from paddle_senti.analysis.topic_names import Wanted, read_topics
+from paddle_senti.analysis.topics import OVERALL, Topic, count_topics, give_topics, subjects, sum_up
 from paddle_senti.core import progress
-from paddle_senti.document import Record
+from paddle_senti.core.errors import UserError
+from paddle_senti.document import NEGATIVE, POSITIVE, Record
 from paddle_senti.inference import bulk
 from paddle_senti.tables.scored import is_copied
-from paddle_senti.tables.table import Table, TableSettings
-from paddle_senti.tables.writers import Sheet
-from paddle_senti.text.sentences import sentence_around
+from paddle_senti.tables.table import Row, Table, TableSettings
 
-_ASPECT_COLUMNS = ("row", "aspect", "as written", "label", "probability", "sentence")
+_ROWS_AT_ONCE = 500  # so that progress is seen
 
 
-def analyze_rows(
-    analyzer: Analyzer, table: Table, settings: TableSettings, explain: bool = False
-) -> bulk.ScoredBatches:
-    """The table's rows beside their records. The work is done as the batches are taken."""
-    return bulk.score_with(partial(analyzer.analyze, explain=explain), table, settings, small=explain)
+class Review(NamedTuple):
+    row: int
+    """Its number in the file, counted from 1."""
+    cells: list[Any]
+    record: Record
 
 
-def tally_table(
-    analyzer: Analyzer,
-    table: Table,
-    settings: TableSettings,
-    *,
-    group_at: int | None = None,
-    output: Path | None = None,
-    explain: bool = False,
-) -> Tally:
-    """Analyse a table, and count what a report needs.
+class Analysis:
+    """Analysed reviews and their topics. The records wait in a temporary file, so memory does not grow with them."""
+
+    def __init__(self, records: Iterable[Record], table: Table | None = None, topics: Wanted | None = None) -> None:
+        """Group the opinions of `records`, which `analyze` gave.
+
+        Args:
+            records: If they have topics already, and no others are asked for, those are kept.
+            table: Has a row for each record. It is read again whenever the cells are needed.
+            topics: The user's own. Without them, topics are found in the records.
+        """
+        wanted = None if topics is None else read_topics(topics)
+        self._spool = Spool(records)
+        self.table = table or Table(Path("the input"), ["text"], lambda: iter(()), plain=True)
+        self.corrections: dict[int, str] = {}
+        """The labels that `relabel` gave, by the review's index."""
+        if wanted is None and all("topics" in record for record in self._stored()):
+            self._start_over(lambda records: None)
+        else:
+            self.regroup(wanted)
+
+    def __len__(self) -> int:
+        return len(self._spool)
+
+    def __enter__(self) -> "Analysis":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Delete the temporary file."""
+        self._spool.close()
+
+    @property
+    def topics(self) -> list[Topic]:
+        """The user's in their order, or else the largest first and the product as a whole last."""
+        if self._topics is None:
+            counted = {topic.name: topic for topic in count_topics(self.records())}
+            listed = [counted.pop(name, Topic(name)) for name in dict.fromkeys(self._listed)]
+            topics = [topic._replace(is_overall=topic.name in self._overall) for topic in (*listed, *counted.values())]
+            self._topics = sorted(topics, key=lambda topic: topic.is_overall and topic.name not in self._listed)
+        return self._topics
+
+    def summary(self) -> dict[str, Any]:
+        """The topics with their counts of reviews, the name of the one for the product as a whole, and the rows."""
+        keys = ("name", "terms", "positive", "neutral", "negative")
+        return {
+            "topics": [{key: getattr(topic, key) for key in keys} for topic in self.topics],
+            "overall": next((topic.name for topic in self.topics if topic.is_overall), None),
+            "reviews": len(self),
+        }
+
+    def batches(self) -> Iterator[list[Record]]:
+        """The records in order, with their topics and corrected labels."""
+        first, steps = 0, list(self._steps)
+        for records in self._spool.batches():
+            for step in steps:
+                step(records)
+            for index, record in enumerate(records, first):
+                if label := self.corrections.get(index):
+                    _correct(record, label)
+            first += len(records)
+            yield records
+
+    def records(self) -> Iterator[Record]:
+        return chain.from_iterable(self.batches())
+
+    def reviews(self) -> Iterator[Review]:
+        """Each record beside its row."""
+        for rows, records in self._scored():
+            for (number, cells), record in zip(rows, records, strict=True):
+                yield Review(number, cells, record)
+
+    def write(self, output: Path) -> None:
+        """Write the table with the records' columns. A workbook gains the sheets `topics` and `aspects`."""
+
+        def columns(records: Sequence[Record]) -> dict[str, list[Any]]:
+            return {**Analyzer().columns(records), "topics": list(map(brief_topics, records))}
+
+        def numbered() -> Iterable[tuple[int, Record]]:
+            if is_copied(self.table, output):
+                return ((review.row, review.record) for review in self.reviews())
+            return enumerate(self.records(), 2)
+
+        sheets = [topics_sheet(self.topics), aspects_sheet(numbered)] if output.suffix.lower() == ".xlsx" else []
+        is_explained = "explanation" in next(self._stored(), {})
+        bulk.write_scored(columns, self.table, self._scored(), output, is_explained, sheets, stage="Writing")
+
+    def regroup(self, topics: Wanted | None) -> None:
+        """Use the user's `topics`, or find them again if None. Renames, merges and additions are forgotten."""
+        if topics is None:
+            found = FoundTopics(self._stored())
+            self._start_over(lambda records: give_topics(records, found))
+        else:
+            wanted = read_topics(topics)
+            named = NamedTopics(wanted)
+            self._start_over(lambda records: give_topics(records, named), list(wanted))
+
+    def rename(self, name: str, new_name: str) -> None:
+        """If there is a topic called `new_name`, the two are merged."""
+        self.merge([name], new_name)
+
+    def merge(self, names: Sequence[str], name: str | None = None) -> None:
+        """Join topics under `name`, or under the first one's."""
+        known = {topic.name.casefold(): topic.name for topic in self.topics}
+        if not names or not set(names) <= set(known.values()):
+            raise UserError(f"Choose among the topics that there are: {', '.join(known.values())}.")
+        (joined,) = read_topics([names[0] if name is None else name])
+        if known.get(joined.casefold()) not in (None, *names):
+            joined = known[joined.casefold()]
+        renamed = dict.fromkeys(names, joined)
+
+        def step(records: list[Record]) -> None:
+            for record in records:
+                for span, _ in subjects(record):
+                    span["topic"] = renamed.get(span.get("topic", ""), span.get("topic"))
+                sum_up(record)
+
+        self._listed = [renamed.get(each, each) for each in self._listed]
+        self._overall = {renamed.get(each, each) for each in self._overall}
+        self._then(step)
+
+    def add(self, name: str, examples: Iterable[str] = ()) -> None:
+        """Add a topic, which takes the opinions that fit it from the others."""
+        wanted = read_topics({name: examples})
+        named = NamedTopics(wanted)
+
+        def step(records: list[Record]) -> None:
+            spans = [pair for record in records for pair in subjects(record)]
+            for (span, _), topic in zip(spans, named([subject for _, subject in spans]), strict=True):
+                span["topic"] = topic or span.get("topic")
+            for record in records:
+                sum_up(record)
+
+        self._listed = [*self._listed, *wanted]
+        self._then(step)
+
+    def relabel(self, index: int, label: str | None) -> None:
+        """Correct the label of the review at `index`, counted from 0. None takes the correction back."""
+        if not 0 <= index < len(self):
+            raise UserError(f"There is no review at index {index}: there are {len(self):,}.")
+        if label:
+            self.corrections[index] = label
+        else:
+            self.corrections.pop(index, None)
+
+    def _start_over(self, step: Callable[[list[Record]], None], listed: Sequence[str] = ()) -> None:
+        self._steps: list[Callable[[list[Record]], None]] = []
+        self._listed, self._overall = listed, set(OVERALL.values())
+        self._then(step)
+
+    def _then(self, step: Callable[[list[Record]], None]) -> None:
+        """The stored records never change: each step is taken again whenever they are read."""
+        self._steps.append(step)
+        self._topics: list[Topic] | None = None
+
+    def _stored(self) -> Iterator[Record]:
+        return chain.from_iterable(self._spool.batches())
+
+    def _scored(self) -> bulk.ScoredBatches:
+        rows, done = self.table.rows(), 0
+        for records in self.batches():
+            own: list[Row] = [row for _, row in zip(records, rows, strict=False)]
+            if self.table.plain:  # standard input cannot be read again
+                own = [(number, [record["text"]]) for number, record in enumerate(records, done + 1)]
+            if len(own) < len(records):
+                raise UserError(f"{self.table.path} was changed while it was being analysed. Analyse it again.")
+            done += len(records)
+            yield own, records
+
+
+def analyze_table(
+    analyzer: Analyzer, table: Table, settings: TableSettings, topics: Wanted | None = None, explain: bool = False
+) -> Analysis:
+    """Read every row with the `analyzer`, and group the opinions.
 
     Args:
         analyzer: The models to use.
-        table: The reviews.
+        table: The reviews. Its file must stay as it is while the analysis is in use.
         settings: Which column has the text.
-        group_at: The place of a column to break the counts down by.
-        output: A file to write the analysed rows to, in the same pass.
-        explain: Whether that file gets the words that decided each label.
+        topics: The user's own. Without them, topics are found in the table.
+        explain: Whether to add the words that decided each label.
     """
-    tally = Tally()
 
-    def counted(batches: bulk.ScoredBatches) -> bulk.ScoredBatches:
-        for rows, records in batches:
-            for (_, cells), record in zip(rows, records, strict=True):
-                tally.add(record, None if group_at is None else cells[group_at])
-            yield rows, records
+    def records(report: Callable[[int, str], None]) -> Iterator[Record]:
+        done = 0
+        for texts, _ in bulk.text_batches(table, settings, small=True):
+            for first in range(0, len(texts), _ROWS_AT_ONCE):
+                found = analyzer.analyze(texts[first : first + _ROWS_AT_ONCE], explain)
+                yield from found
+                done += len(found)
+                report(done, f"{done:,} rows")
 
-    batches = counted(analyze_rows(analyzer, table, settings, explain))
-    if output:
-        write_analyzed(analyzer, table, batches, output, explain)
-    else:
-        with progress.stage("Analysing") as report:
-            deque(bulk.with_progress(batches, report), maxlen=0)
-    return tally
+    with progress.stage("Analysing") as report:
+        return Analysis(records(report), table, topics)
 
 
-def write_analyzed(
-    analyzer: Analyzer, table: Table, batches: bulk.ScoredBatches, output: Path, explain: bool = False
-) -> None:
-    """Write what `analyze_rows` gives. A workbook gains the sheet `aspects`, with a row for each mention."""
-    if output.suffix.lower() != ".xlsx":
-        bulk.write_scored(analyzer.columns, table, batches, output, explain)
-        return
-    with tempfile.TemporaryFile("w+") as waiting:
-        mentions = _Mentions(waiting, keeps_row_numbers=is_copied(table, output))
-        sheet = Sheet("aspects", _ASPECT_COLUMNS, mentions.rows())
-        bulk.write_scored(analyzer.columns, table, mentions.gather(batches), output, explain, [sheet])
+def summarize(records: Iterable[Record], topics: Wanted | None = None) -> dict[str, Any]:
+    """Count the reviews that praise and criticise each topic: `{"topics": [{name, terms, positive, ...}], ...}`.
+
+    Args:
+        records: What `analyze` gave, perhaps read back from JSON. If they have topics, those are counted.
+        topics: Names, names with example words, or a file of them. Without any, topics are found in the records.
+    """
+    with Analysis(records, topics=topics) as analysis:
+        return analysis.summary()
 
 
-class _Mentions:
-    """They wait on disk, since an aspect is named by its commonest spelling, which is known only at the end."""
-
-    def __init__(self, waiting: IO[str], keeps_row_numbers: bool) -> None:
-        self._waiting, self._keeps_row_numbers = waiting, keeps_row_numbers
-        self._spellings = defaultdict[str, Counter[str]](Counter)
-
-    def gather(self, batches: bulk.ScoredBatches) -> bulk.ScoredBatches:
-        written = 1  # the header
-        for rows, records in batches:
-            for (number, _), record in zip(rows, records, strict=True):
-                written += 1
-                self._add(number if self._keeps_row_numbers else written, record)
-            yield rows, records
-
-    def _add(self, row: int, record: Record) -> None:
-        for aspect in record["aspects"] or ():
-            term, label, key = aspect["text"], aspect.get("label"), aspect_key(aspect["text"])
-            first, last = sentence_around(record["text"], aspect["start"], aspect["end"])
-            probability = aspect["probabilities"][label] if label else None
-            self._spellings[key][term.lower()] += 1
-            self._waiting.write(json.dumps([row, key, term, label, probability, record["text"][first:last]]) + "\n")
-
-    def rows(self) -> Iterator[list[Any]]:
-        names = {key: spellings.most_common(1)[0][0] for key, spellings in self._spellings.items()}
-        self._waiting.seek(0)
-        for row, key, *rest in map(json.loads, self._waiting):
-            yield [row, names[key], *rest]
+def _correct(record: Record, label: str) -> None:
+    chances = {**dict.fromkeys(record.get("probabilities") or (), 0.0), label: 1.0}
+    score = chances.get(POSITIVE, 0.0) - chances.get(NEGATIVE, 0.0)
+    record.update(label=label, probabilities=chances, score=score, corrected=True)

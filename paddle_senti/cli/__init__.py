@@ -1,6 +1,6 @@
 """The `paddle-senti` command. Each verb imports what it needs, so that `--help` never waits for Paddle."""
 
-from paddle_senti.cli import model_commands, text_commands
+from paddle_senti.cli import analyze_command, model_commands, text_commands
 from paddle_senti.cli.group import main
 
-__all__ = ["main", "model_commands", "text_commands"]
+__all__ = ["analyze_command", "main", "model_commands", "text_commands"]

@@ -46,6 +46,13 @@ reading_options = together(
     click.option("--sheet", help="If a workbook has several with reviews."),
     click.option("--encoding", help="If it is not UTF-8, UTF-16, GBK, Big5, Shift-JIS or Windows-1252."),
 )
+texts_options = together(
+    click.argument("texts", nargs=-1),
+    click.option("--input", "source_file", type=PATH, help="A table, JSON, plain lines or a folder of classes."),
+    click.option("--output", type=PATH, help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
+    reading_options,
+)
+explain_option = click.option("--explain", is_flag=True, help="Add each word's weight in the label.")
 labelled_options = together(
     click.option(
         "--data", type=PATH, help="A labelled CSV, TSV, xlsx, JSON, Parquet or fastText file, or a folder of classes."

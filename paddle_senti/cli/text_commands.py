@@ -10,37 +10,25 @@ import click
 import paddle_senti
 from paddle_senti.cli.group import main
 from paddle_senti.cli.options import (
-    PATH,
     engine_option,
+    explain_option,
     extractor_option,
     load_model,
     model_and_settings,
     model_options,
-    overrides_option,
-    reading_options,
     runtime_settings,
     stage_choices,
     stage_options,
-    together,
+    texts_options,
 )
-from paddle_senti.core.errors import UserError
 from paddle_senti.ready import READY
 
 if TYPE_CHECKING:
     from paddle_senti.inference.predictor import Predictor
 
 
-_texts = together(
-    click.argument("texts", nargs=-1),
-    click.option("--input", "source_file", type=PATH, help="A table, JSON, plain lines or a folder of classes."),
-    click.option("--output", type=PATH, help="A .csv, .tsv, .xlsx, .jsonl or .parquet file."),
-    reading_options,
-)
-_explain = click.option("--explain", is_flag=True, help="Add each word's weight in the label.")
-
-
 @main.command()
-@_texts
+@texts_options
 @model_options
 @engine_option
 @extractor_option
@@ -49,7 +37,7 @@ _explain = click.option("--explain", is_flag=True, help="Add each word's weight 
 )
 @click.option("--emotion", "emotions", multiple=True, metavar="WORD", help="To find the cause of; may be repeated.")
 @click.option("--attention", is_flag=True, help="Add each token's weight to each aspect.")
-@_explain
+@explain_option
 def predict(
     model: str | None, config: str | None, overrides: tuple[str, ...], engine: Any, extractor: str | None, **given: Any
 ) -> None:
@@ -69,59 +57,7 @@ def predict(
 
 
 @main.command()
-@_texts
-@click.option("--report", type=PATH, help="One .html file, with charts and quotations.")
-@click.option("--by", metavar="COLUMN", help="Break the report down by this column; dates count by month.")
-@_explain
-@stage_options
-@engine_option
-@overrides_option
-def analyze(
-    texts: tuple[str, ...],
-    source_file: Path | None,
-    output: Path | None,
-    report: Path | None,
-    by: str | None,
-    explain: bool,
-    engine: Any,
-    overrides: tuple[str, ...],
-    **given: Any,
-) -> None:
-    """Find the sentiment, the aspects and the emotion causes of reviews, with no training."""
-    from paddle_senti.analysis import table_job
-    from paddle_senti.cli import render, sources
-    from paddle_senti.cli.console import say
-    from paddle_senti.tables.columns import Role
-    from paddle_senti.tables.table import TableSettings
-
-    if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
-        raise UserError(f"{report}: the report must be a file that ends in .html.")
-    if by and not report:
-        raise UserError("--by is for the report. Add --report FILE.html.")
-    sources.check_distinct(source_file, output, report=report)
-    analyzer = paddle_senti.Analyzer(**stage_choices(given), engine=engine, **runtime_settings(overrides))
-    if not (texts or source_file or output or report):
-        render.show_records(analyzer.analyze(lines, explain) for lines in sources.arriving_lines())
-        return
-
-    table, settings = sources.table_to_score(texts, source_file, TableSettings(**given))
-    if report:
-        from paddle_senti.web.report import write_report  # slow to import
-
-        group_at = Role("group", (), "--by").find(table, by) if by else None
-        tally = table_job.tally_table(analyzer, table, settings, group_at=group_at, output=output, explain=explain)
-        write_report(report, tally, analyzer, table.path.name, None if group_at is None else table.columns[group_at])
-        say(f"Wrote {report}")
-        return
-    batches = table_job.analyze_rows(analyzer, table, settings, explain)
-    if output:
-        table_job.write_analyzed(analyzer, table, batches, output, explain)
-    else:
-        render.show_records(records for _, records in batches)
-
-
-@main.command()
-@_texts
+@texts_options
 @model_options
 def parse(model: str | None, config: str | None, overrides: tuple[str, ...], **given: Any) -> None:
     """Print each text's tree: constituency by default, dependency with such a model."""
@@ -130,7 +66,7 @@ def parse(model: str | None, config: str | None, overrides: tuple[str, ...], **g
 
 
 @main.command()
-@_texts
+@texts_options
 @model_options
 def embed(model: str | None, config: str | None, overrides: tuple[str, ...], **given: Any) -> None:
     """Print each text's sentence embedding."""

@@ -78,6 +78,7 @@ def write_scored(
     output: Path,
     explained: bool = False,
     more_sheets: Sequence[Sheet] = (),
+    stage: str = "Scoring",
 ) -> None:
     """Write every row with its own cells and its record's. `output` changes only once that is complete.
 
@@ -88,6 +89,7 @@ def write_scored(
         output: Its extension gives the format. Plain lines written as JSON Lines give the records themselves.
         explained: Whether to add a column of the words that decided.
         more_sheets: Added to an xlsx file.
+        stage: What its progress is called.
     """
 
     def columns(records: Sequence[Record]) -> dict[str, list[Any]]:
@@ -100,7 +102,7 @@ def write_scored(
                 yield row, added
 
     check_output(table, output)
-    with progress.stage("Scoring") as report:
+    with progress.stage(stage) as report:
         batches = with_progress(scored, report)
         if table.plain and output.suffix.lower() == ".jsonl":
             with files.replacing(output) as draft:

@@ -1,0 +1,59 @@
+"""What an analysed table gains: a column of topics and, in a workbook, two sheets."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from paddle_senti.analysis.topics import Topic
+from paddle_senti.document import Record
+from paddle_senti.tables.writers import Sheet
+from paddle_senti.text.sentences import sentence_around
+
+_TERMS = 20
+_PLURALS = ((r"(?<=..[^s])s$", ""), (r"(?<=..)(ie|y)$", "i"), (r"(?<=ss|sh|ch|.x|.o)e$", ""))
+
+
+def brief_topics(record: Record) -> str:
+    return "; ".join(f"{topic['name']}: {topic['label']}" for topic in record["topics"])
+
+
+def topics_sheet(topics: Sequence[Topic]) -> Sheet:
+    rows = (
+        [topic.name, topic.reviews, topic.positive, topic.neutral, topic.negative, ", ".join(topic.terms[:_TERMS])]
+        for topic in topics
+    )
+    return Sheet("topics", ("topic", "reviews", "positive", "neutral", "negative", "terms"), rows)
+
+
+def aspects_sheet(numbered: Callable[[], Iterable[tuple[int, Record]]]) -> Sheet:
+    """A line for each mention, under its commonest spelling. `numbered` gives the records with their rows."""
+
+    def rows() -> Iterator[list[Any]]:
+        spellings = Counter(aspect["text"].lower() for _, record in numbered() for aspect in record["aspects"] or ())
+        names = {aspect_key(term): term for term, _ in reversed(spellings.most_common())}
+        for row, record in numbered():
+            for aspect in record["aspects"] or ():
+                term, label = aspect["text"], aspect.get("label")
+                first, last = sentence_around(record["text"], aspect["start"], aspect["end"])
+                probability = aspect["probabilities"][label] if label else None
+                yield [
+                    row,
+                    names[aspect_key(term)],
+                    term,
+                    label,
+                    probability,
+                    record["text"][first:last],
+                    aspect["topic"],
+                ]
+
+    return Sheet("aspects", ("row", "aspect", "as written", "label", "probability", "sentence", "topic"), rows())
+
+
+def aspect_key(term: str) -> str:
+    """The same for a term's case and plural variants. It need not be a word."""
+    key = " ".join(unicodedata.normalize("NFKC", term).casefold().split())
+    for ending, stem in _PLURALS:
+        key = re.sub(ending, stem, key)
+    return key
