@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from paddle_senti.analysis.topics import OVERALL, Subject
+from paddle_senti.analysis.topic_names import Wanted, read_topics
+from paddle_senti.analysis.topics import OVERALL, Subject, give_topics
 from paddle_senti.document import Record
 
 
@@ -22,3 +23,8 @@ class NamedTopics:
 
     def __call__(self, subjects: Sequence[Subject]) -> list[str | None]:
         return [self._names.get(subject.term or subject.opinion) for subject in subjects]
+
+
+def assign_topics(records: Sequence[Record], topics: Wanted) -> None:
+    """Write the user's `topics` into the records."""
+    give_topics(records, NamedTopics(read_topics(topics)))
