@@ -121,6 +121,16 @@ def test_dropout_keeps_the_mean_and_drops_its_share():
         assert abs(np.corrcoef(values.ravel(), np.roll(values, 1, axis).ravel())[0, 1]) < 0.015
 
 
+@pytest.mark.parametrize("frozen", ["encoder.layers.0.", ("embeddings.", "encoder.layers.0.")])
+def test_freezing_the_lowest_layer_leaves_the_other_gradients_as_they_are(frozen):
+    use("float32")
+    network, batch = transformer(), inputs(TEXTS)
+    whole = gradients(network, batch)
+    for name, weight in network.named_parameters():
+        weight.trainable = not name.startswith(frozen)
+    assert_close(whole, gradients(network, batch), 0)
+
+
 def test_two_passes_before_a_step_add_up():
     network, batch = transformer(), inputs(TEXTS)
     once = gradients(network, batch)

@@ -1,9 +1,6 @@
-# The ready model reviews: the first stage's model, trained further on the sets that are closest to its conventions.
-# `make reviews` writes its files.
-init_from: ready_reviews_broad
-
+# The ready model reviews. `make reviews` writes its files, and then trains it.
 data:
-  file: output/reviews_data/focused.jsonl
+  file: output/reviews_data/train.jsonl
   dev_file: output/reviews_data/dev.jsonl
   test_fraction: 0
   drop_overlap: false   # corpora/ has done it
@@ -17,14 +14,15 @@ features:
 
 model:
   name: encoder
-  word_embeddings: frozen   # so that the languages and words that training lacks stay in step with the others
+  frozen_layers: 6   # which also keeps the languages and words that training lacks in step with the others
+  dropout: 0
 
 training:
-  batch_size: 32
+  batch_size: 16
   optimizer: adamw
-  learning_rate: 0.0005
-  body_learning_rate: 0.00006
-  warmup: 0.04
+  learning_rate: 0.001
+  body_learning_rate: 0.00016
+  warmup: 0.03
   decay: linear
   clip_norm: 2
   max_imbalance: null

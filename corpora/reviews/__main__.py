@@ -16,7 +16,6 @@ from corpora.reviews.body import write_body
 from corpora.reviews.topics import add_vectors
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Document
 
-_STAGES = ("broad", "focused")
 _SHARES = {POSITIVE: 0.4, NEGATIVE: 0.45, NEUTRAL: 0.15}
 _LONGEST_CLAUSE = {"en": 60, "zh": 20}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -28,7 +27,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--terms", multiple=True, help="Use only the sets with these terms, such as P; may be repeated.")
 @click.option("--share", type=float, default=1.0, help="Draw only this share of each count, for a quick trial.")
 def main(documents: Path, folder: Path, terms: tuple[str, ...], share: float) -> None:
-    """Write the body to start from, and the training and development documents of each stage and of the fast tier."""
+    """Write the body to start from, and the training and development documents of `reviews` and of the fast tier."""
     mix, chance = yaml.safe_load(Path(__file__).with_name("mix.yaml").read_bytes()), random.Random(0)
     sets = {}
     for name in mix["counts"]:
@@ -48,16 +47,14 @@ def main(documents: Path, folder: Path, terms: tuple[str, ...], share: float) ->
             [document.text for each in sets.values() for document in _drawn(each, min(len(each), 4000), chance)], body
         )
     add_vectors([document for each in sets.values() for document in each], body)
-    for place, stage in enumerate(_STAGES):
-        chance = random.Random(stage)
-        counts = {name: round(both[place] * share) for name, both in (mix["counts"] | mix["made"]).items()}
-        drawn = _made(sets, counts, chance)
-        for name, each in sets.items():
-            drawn += (
-                _balanced(each, counts[name], chance) if name in mix["balanced"] else _drawn(each, counts[name], chance)
-            )
-        output.write_documents(drawn, folder / f"{stage}.jsonl")
-        click.echo(f"{stage}: {len(drawn):,} documents, {sum(len(document.text) for document in drawn):,} characters")
+    chance = random.Random(1)  # the same draw, whether or not the body was there
+    counts = {name: round(count * share) for name, count in (mix["counts"] | mix["made"]).items()}
+    drawn = _made(sets, counts, chance)
+    for name, each in sets.items():
+        draw = _balanced if name in mix["balanced"] else _drawn
+        drawn += draw(each, counts[name], chance)
+    output.write_documents(drawn, folder / "train.jsonl")
+    click.echo(f"{len(drawn):,} documents, {sum(len(document.text) for document in drawn):,} characters")
     for language, names in mix["fast_tier"].items():
         for split, most in (("train", None), ("dev", 500)):
             labelled = [each for name in names if name in sets for each in _labelled(documents / name, split)[:most]]

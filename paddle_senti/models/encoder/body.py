@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 import paddle
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.features.base import Features, FeatureSettings
@@ -35,6 +35,8 @@ class EncoderSettings(NetworkSettings):
     """In the encoder, unless it is frozen, and in the head."""
     word_embeddings: Literal["trained", "sparse", "frozen"] = "trained"
     """`frozen` is quickest. With `sparse`, AdamW on a CPU moves only the rows of the pieces in a batch."""
+    frozen_layers: NonNegativeInt = 0
+    """Leave the embeddings and the lowest so many layers as they are. A frozen layer costs a third of the time."""
     layers: PositiveInt | None = None
     """Keep only the checkpoint's first so many layers."""
 
@@ -58,6 +60,10 @@ class Encoder(Transformer, Network):
         self.source, self.size = featurizer.encoder, self.plan.size
         for weight in self.parameters():
             weight.trainable = not settings.frozen
+        if settings.frozen_layers:
+            for part in (self.embeddings, *list(self.encoder["layers"])[: settings.frozen_layers]):
+                for weight in part.parameters():
+                    weight.trainable = False
         words = self.embeddings["word_embeddings"].weight
         words.trainable = words.trainable and settings.word_embeddings != "frozen"
         words.optimize_attr["sparse"] = settings.word_embeddings == "sparse"

@@ -74,7 +74,7 @@ class Kernels:
             self._packed, seed = None, new_seed() if rate else 0
             kind = products.for_training() if self._is_wide else products.FLOAT32
             step = Step(self._arrays(), self._shape, kind, batch, rate, seed)
-            means, chosen = _Learning.apply(step, self._tables, wanted.shape, *self._weights)
+            means, chosen = _Learning.apply(step, wanted.shape, *self._weights)
             return means, chosen
         means, chosen = self._packed_transformer().run(batch)
         return bridge.wrap(means), bridge.wrap(chosen.reshape(*wanted.shape, -1))
@@ -95,17 +95,15 @@ class Kernels:
 
 class _Learning(paddle.autograd.PyLayer):
     @staticmethod
-    def forward(
-        context: Any, step: Step, tables: int, places: tuple[int, int], *weights: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        context.step, context.tables, context.learn = step, tables, [not weight.stop_gradient for weight in weights]
+    def forward(context: Any, step: Step, places: tuple[int, int], *weights: Tensor) -> tuple[Tensor, Tensor]:
+        context.step, context.learn = step, [not weight.stop_gradient for weight in weights]
         means, chosen = step.forward()
         return bridge.wrap(means), bridge.wrap(chosen.reshape(*places, -1))
 
     @staticmethod
     def backward(context: Any, d_means: Tensor, d_chosen: Tensor) -> tuple[Tensor | None, ...]:
         d_rows = bridge.view(d_chosen).reshape(-1, d_chosen.shape[2])
-        gradients = context.step.backward(bridge.view(d_means), d_rows, context.learn[: context.tables])
+        gradients = context.step.backward(bridge.view(d_means), d_rows, context.learn)
         return tuple(
             bridge.wrap(found) if learns else None for found, learns in zip(gradients, context.learn, strict=True)
         )

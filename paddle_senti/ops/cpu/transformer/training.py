@@ -96,9 +96,10 @@ class Step:
             results.take(self._last.states, bounds)
         return results.means(), results.chosen
 
-    def backward(self, d_means: Floats, d_chosen: Floats, tables_learn: Sequence[bool]) -> list[Floats | None]:
-        """The gradient of each parameter, in their order."""
+    def backward(self, d_means: Floats, d_chosen: Floats, learn: Sequence[bool]) -> list[Floats | None]:
+        """The gradient of each parameter, in their order. It means nothing for those that do not `learn`."""
         batch, weights = self._batch, self._weights
+        tables_learn, frozen = learn[: len(weights.tables)], _frozen_layers(weights, learn)
         pairs = [weights.norm, *chain.from_iterable(weights.layers)]
         parts = list(chain.from_iterable(pairs))
         learning = [table for table, learns in zip(weights.tables, tables_learn, strict=True) if learns]
@@ -117,12 +118,18 @@ class Step:
             d_states = block.states
             d_shares.take(batch.owners[start:stop], axis=0, out=d_states, mode="clip")
             scatter(d_chosen[inside], batch.wanted[inside] - start, d_states)
-            block.backward(d_states, Weights.of(d_parts, 0), add=done > 0)
+            block.backward(d_states, Weights.of(d_parts, 0), frozen, add=done > 0)
             for table, ids in zip(tables, batch.ids, strict=False):
                 if table is not None:
                     scatter(d_states, ids[start:stop], table)
             del block, d_states
         return [*tables, *d_parts]
+
+
+def _frozen_layers(weights: Weights, learn: Sequence[bool]) -> int:
+    """How many of the lowest layers need no gradient, as nothing in them or below them learns."""
+    embeddings, per_layer = len(weights.tables) + len(weights.norm), 2 * len(weights.layers[0])
+    return max(0, learn.index(True) - embeddings) // per_layer
 
 
 class _Pass:
@@ -149,14 +156,17 @@ class _Pass:
         for depth, out in enumerate([*(kept.inputs for kept in self._kept[1:]), self.states]):
             self._on_shares(partial(self._forward, depth, self._packed(depth, transposed=False), out))
 
-    def backward(self, d: Floats, gradients: Weights, add: bool) -> None:
-        """Turn `d` from the gradient of `states` into that of the embeddings' sum. Vectors' gradients are added to."""
+    def backward(self, d: Floats, gradients: Weights, frozen: int, add: bool) -> None:
+        """Turn `d` from the gradient of `states` into that of the embeddings' sum, or stop above the `frozen` layers.
+
+        Vectors' gradients are added to.
+        """
         firsts = offsets_of([products.words_for(rows.stop - rows.start, self._kind) for rows in self._rows]).tolist()
         shapes = [weight.shape for weight, _ in self._weights.layers[0][:FIRST_NORM]]
         panels = self._panels(_operands, [(firsts[-1], shape[side]) for side in (0, 1) for shape in shapes])
         lefts, rights = panels[: len(shapes)], panels[len(shapes) :]
         lefts[KEY] = lefts[VALUE] = lefts[QUERY]
-        for depth in reversed(range(len(self._kept))):
+        for depth in reversed(range(frozen, len(self._kept))):
             layer = gradients.layers[depth]
             work = partial(self._backward, depth, self._packed(depth, transposed=True), d, (lefts, rights, firsts))
             vectors = [*(bias for _, bias in layer), layer[FIRST_NORM][0], layer[SECOND_NORM][0]]
@@ -168,8 +178,9 @@ class _Pass:
                 for first, stop in threads.ranges(len(lefts[part]))
             ]
             threads.spread(lambda job: products.outer(*job), jobs)
-        drop(d, self._rate, self._seeds[-1][0], 0, d)
-        rowwise.normalize_back(d, self._standard, self._scales, self._weights.norm[0], *gradients.norm)
+        if not frozen:
+            drop(d, self._rate, self._seeds[-1][0], 0, d)
+            rowwise.normalize_back(d, self._standard, self._scales, self._weights.norm[0], *gradients.norm)
 
     def _on_shares(self, work: Callable[[int], Result]) -> list[Result]:
         return threads.spread(work, range(len(self._shares)))
