@@ -16,6 +16,7 @@ from paddle_senti.heads import HEADS
 from paddle_senti.models import NETWORKS
 from paddle_senti.models.base import NetworkSettings
 from paddle_senti.runtime import RuntimeSettings
+from paddle_senti.tables.memory import Data, as_source, name_of
 
 Overrides = Mapping[str, Any] | Iterable[str] | None
 """Dotted keys with their values, as a mapping or as `KEY=VALUE` strings."""
@@ -126,8 +127,9 @@ class Config(RuntimeSettings):
         return list(dict.fromkeys(HEADS[name].layer for name in names if name))
 
 
-def load_config(source: str | Path | None, overrides: Overrides = None, data: str | Path | None = None) -> Config:
-    """`source` is a YAML file or the name of one in configs/. `data` is a file that replaces its corpus and lessons."""
+def load_config(source: str | Path | None, overrides: Overrides = None, data: Data | None = None) -> Config:
+    """`source` is a YAML file or the name of one in configs/. `data` replaces its corpus and lessons."""
+    data = None if data is None else as_source(data)
     path = find_config(source or DEFAULT)
     try:
         raw = yaml.safe_load(path.read_bytes())
@@ -137,7 +139,7 @@ def load_config(source: str | Path | None, overrides: Overrides = None, data: st
         raise UserError(f"{path} should hold keys and values, like {CONFIGS / 'imdb_cnn.yaml'}.")
     if data and isinstance(raw.get("data"), dict) and raw["data"].get("corpus"):
         raw.pop("lessons", None)  # their teachers learnt the corpus that is being replaced
-    raw.setdefault("output_dir", Path("output", Path(data).resolve().stem if data and not source else path.stem))
+    raw.setdefault("output_dir", Path("output", name_of(data) if data and not source else path.stem))
     return parse_config(overridden(overridden(raw, overrides), {"data.file": data} if data else None))
 
 

@@ -15,8 +15,9 @@ from paddle_senti.document import NEGATIVE, POSITIVE, Document, Layer, Record
 from paddle_senti.heads.aspects import aspect_columns
 from paddle_senti.heads.emotions import brief_causes
 from paddle_senti.inference.predictor import Engine, Predictor, load
+from paddle_senti.inference.results import Records, scored_frame
 from paddle_senti.ready import READY
-from paddle_senti.tables.memory import strings
+from paddle_senti.tables.memory import Frame, strings
 from paddle_senti.text.language import LANGUAGES, language_of
 from paddle_senti.text.sentences import sentences
 from paddle_senti.text.tokenizer import check_length
@@ -67,21 +68,39 @@ class Analyzer:
                 if STAGES[stage] not in (layers := self._model(source).layers):
                     raise UserError(f"{source} is a model for {' and '.join(layers)}, so it cannot do {stage}.")
 
-    def analyze(self, texts: str | Iterable[Any], explain: bool = False, vectors: bool = False) -> list[Record]:
+    def analyze(
+        self,
+        texts: str | Iterable[Any],
+        explain: bool = False,
+        vectors: bool = False,
+        *,
+        text_column: str | None = None,
+        as_frame: bool = False,
+    ) -> Records | Frame:
         """One record for each of the `texts`, in order. A stage that did not run leaves None.
 
         `explain` adds each token's weight in the label, and `vectors` gives each opinion a vector for what it is about.
+        `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
+        a frame in place of the records: the input with its index, and the columns that a scored file gains.
         """
         options = [option for option, is_wanted in {"explain": explain, "vectors": vectors}.items() if is_wanted]
-        documents, records = self._read(texts, _READY, options)
+        documents, records = self._read(strings(texts, text_column), _READY, options)
         for document, record in zip(documents, records, strict=True):
             sides = {*document.labels("polarity"), *document.labels("opinions")}
             record["mixed"] = None if document.aspects is None else {POSITIVE, NEGATIVE} <= sides
-        return records
+        return scored_frame(texts, records, self.columns(records), explain) if as_frame else Records(records)
 
-    def sentiment(self, texts: str | Iterable[Any], explain: bool = False) -> list[Record]:
-        """The label alone: from the `sentiment` model if one was given, or else from the fast tier."""
-        return self._read(texts, {"label": _FAST_TIER}, ["explain"] if explain else [])[1]
+    def sentiment(
+        self,
+        texts: str | Iterable[Any],
+        explain: bool = False,
+        *,
+        text_column: str | None = None,
+        as_frame: bool = False,
+    ) -> Records | Frame:
+        """As `analyze`, but the label alone: from the `sentiment` model if one was given, or else the fast tier."""
+        _, records = self._read(strings(texts, text_column), {"label": _FAST_TIER}, ["explain"] if explain else [])
+        return scored_frame(texts, records, _label_columns(records), explain) if as_frame else Records(records)
 
     def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
         """`analyze`'s records as the columns that a scored table gains."""
@@ -90,10 +109,7 @@ class Analyzer:
             return [record[key] for record in records]
 
         return {
-            "language": column("language"),
-            "label": column("label"),
-            "probability": [record["label"] and record["probabilities"][record["label"]] for record in records],
-            "score": column("score"),
+            **_label_columns(records),
             "mixed": column("mixed"),
             "known_words": column("known_words"),
             "summary": aspect_columns(records)["summary"],
@@ -104,9 +120,9 @@ class Analyzer:
         }
 
     def _read(
-        self, texts: str | Iterable[Any], ready: Mapping[Layer, Mapping[str, Source]], options: Collection[str]
+        self, texts: Sequence[str], ready: Mapping[Layer, Mapping[str, Source]], options: Collection[str]
     ) -> tuple[list[Document], list[Record]]:
-        documents = list(map(Document, strings(texts)))
+        documents = list(map(Document, texts))
         check_length(max((document.text for document in documents), key=len, default=""))
         languages, by_language = [language_of(document.text) for document in documents], defaultdict(list)
         for document, language in zip(documents, languages, strict=True):
@@ -158,14 +174,31 @@ class Analyzer:
         vars(self).update(state, _loading=threading.Lock())
 
 
-def analyze(texts: str | Iterable[Any], explain: bool = False, **choices: Any) -> list[Record]:
+def analyze(
+    texts: str | Iterable[Any],
+    explain: bool = False,
+    *,
+    text_column: str | None = None,
+    as_frame: bool = False,
+    **choices: Any,
+) -> Records | Frame:
     """`Analyzer.analyze` with the ready models. With `Analyzer`'s `choices`, each call loads its models anew."""
-    return (Analyzer(**choices) if choices else _with_ready_models()).analyze(texts, explain)
+    analyzer = Analyzer(**choices) if choices else _with_ready_models()
+    return analyzer.analyze(texts, explain, text_column=text_column, as_frame=as_frame)
 
 
 @cache
 def _with_ready_models() -> Analyzer:
     return Analyzer()
+
+
+def _label_columns(records: Sequence[Record]) -> dict[str, list[Any]]:
+    return {
+        "language": [record["language"] for record in records],
+        "label": [record["label"] for record in records],
+        "probability": [record["label"] and record["probabilities"][record["label"]] for record in records],
+        "score": [record["score"] for record in records],
+    }
 
 
 def _score(probabilities: Mapping[str, float] | None) -> float | None:

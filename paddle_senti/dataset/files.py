@@ -1,6 +1,7 @@
 """A user's file of annotated texts, in whichever format holds the layers that a model learns."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import get_args
 
@@ -16,35 +17,48 @@ from paddle_senti.document import Document, Layer
 from paddle_senti.tables.columns import ASPECT
 from paddle_senti.tables.formats import TABLE_EXTENSIONS, open_table
 from paddle_senti.tables.labels import LabelledSettings, spellings
+from paddle_senti.tables.memory import Source, flags_as
 
-_Reader = Callable[[Path, LabelledSettings, Sequence[str] | None, LabelledSettings | None], list[Document]]
+_Reader = Callable[[Source, LabelledSettings, Sequence[str] | None, LabelledSettings | None], list[Document]]
 
 _READERS: dict[Layer, _Reader] = {
     "label": read_labelled,
     "aspects": read_aspects,
     "polarity": read_aspects,
     "emotions": lambda path, settings, *_: read_causes(path, settings),
-    "dependencies": lambda path, settings, *_: read_dependencies(path, settings.encoding),
-    "constituents": lambda path, settings, *_: read_constituents(path, settings.encoding),
+    "dependencies": lambda path, settings, *_: read_dependencies(_treebank(path), settings.encoding),
+    "constituents": lambda path, settings, *_: read_constituents(_treebank(path), settings.encoding),
 }
 _ASPECT_EXTENSIONS = (".xml", ".gold", ".seg", ".apc", ".atepc")
 _IN_COLUMNS = {"label", "aspects", "polarity", "emotions"}  # their readers take plain tables and records alike
 
 
 def read_documents(
-    path: Path,
+    path: Source,
     layers: Sequence[Layer],
     settings: LabelledSettings,
     known_labels: Labels,
     like: LabelledSettings | None = None,
 ) -> list[Document]:
-    """The documents of a file, for a model that learns `layers`.
+    """The documents of a file or a data frame, for a model that learns `layers`.
 
     `known_labels` are those of an existing model, which the file must keep to. `like` is how that model's training
     file was read: this one is read the same way where that fits.
     """
-    extension = Path(path.name.lower().removesuffix(".gz")).suffix
-    has_aspects, is_table = "label" not in layers or extension in _ASPECT_EXTENSIONS, extension in TABLE_EXTENSIONS
+    with nullcontext() if isinstance(path, Path) else flags_as(r'overrides={"data.\1_column": NAME}'):
+        return _read(path, layers, settings, known_labels, like)
+
+
+def _read(
+    path: Source,
+    layers: Sequence[Layer],
+    settings: LabelledSettings,
+    known_labels: Labels,
+    like: LabelledSettings | None,
+) -> list[Document]:
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix if isinstance(path, Path) else None
+    has_aspects = "label" not in layers or extension in _ASPECT_EXTENSIONS
+    is_table = extension is None or extension in TABLE_EXTENSIONS
     if is_table and (len(layers) > 1 or layers[0] not in _IN_COLUMNS):
         table = open_table(path, settings, labelled=True)
         if set(records.KEYS) & set(table.columns):
@@ -62,7 +76,13 @@ def read_documents(
     return documents
 
 
-def _respelt(documents: list[Document], known_labels: Labels, path: Path) -> list[Document]:
+def _treebank(source: Source) -> Path:
+    if not isinstance(source, Path):
+        raise UserError(f"{source} has no trees. Give a treebank's file, or records like those that `parse` writes.")
+    return source
+
+
+def _respelt(documents: list[Document], known_labels: Labels, path: Source) -> list[Document]:
     """Give each class one spelling: that of `known_labels` where its layer has them, or else its commonest."""
     for layer in get_args(Layer):
         items = [item for document in documents for item in document.labelled(layer)]

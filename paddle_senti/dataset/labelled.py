@@ -3,13 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from paddle_senti.core.errors import UserError
 from paddle_senti.document import Document
 from paddle_senti.tables.columns import LABEL, TEXT
 from paddle_senti.tables.formats import open_like
 from paddle_senti.tables.labels import LabelledSettings, LabelReader, spellings
+from paddle_senti.tables.memory import Source
 from paddle_senti.tables.table import as_text
 from paddle_senti.text.tokenizer import check_length
 
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_labelled(
-    path: Path,
+    path: Source,
     settings: LabelledSettings,
     known_labels: Sequence[str] | None = None,
     like: LabelledSettings | None = None,

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PlainSerializer, PlainValidator, PositiveInt, field_validator
 
 from paddle_senti.core.errors import UserError, suggest
 from paddle_senti.dataset import dependencies
@@ -21,21 +21,26 @@ from paddle_senti.dataset.overlap import apart_from
 from paddle_senti.dataset.splits import hold_out
 from paddle_senti.document import Document, Layer
 from paddle_senti.tables.labels import LabelledSettings
+from paddle_senti.tables.memory import FRAME, Source, as_source
 from paddle_senti.text.tokenizer import fingerprints
 
 logger = logging.getLogger(__name__)
 
 _PRIVATE_WORD_TEXTS = 3  # a name or a phone number is seldom in so many
+_Examples = Annotated[
+    Source, PlainValidator(as_source), PlainSerializer(lambda source: source if isinstance(source, Path) else FRAME)
+]
+"""A file or a data frame. A stored config has only its name."""
 
 
 class DataSettings(LabelledSettings):
     corpus: str | None = None
     """A built-in corpus, or several joined by `+`, which may have different layers. `file` takes its place."""
-    file: Path | None = None
+    file: _Examples | None = None
     """Your own examples; the same as `--data`."""
-    dev_file: Path | None = None
+    dev_file: _Examples | None = None
     """Development examples, instead of a share of `file`."""
-    test_file: Path | None = None
+    test_file: _Examples | None = None
     """Test examples, instead of a share of `file`."""
     dev_fraction: float = Field(0.1, ge=0, lt=0.5)
     """The share of `file` that chooses the epoch and calibrates."""
@@ -187,7 +192,7 @@ def _built_in(name: str, layers: Sequence[Layer], known_labels: Labels) -> Corpu
     return corpus
 
 
-def _from_files(file: Path, layers: Sequence[Layer], settings: DataSettings, known_labels: Labels) -> Corpus:
+def _from_files(file: Source, layers: Sequence[Layer], settings: DataSettings, known_labels: Labels) -> Corpus:
     documents, labels = read_documents(file, layers, settings, known_labels), dict(known_labels)
     for layer in set(layers) - set(known_labels):
         if names := sorted({label for document in documents for label in document.labels(layer)}):

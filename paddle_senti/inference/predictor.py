@@ -19,9 +19,10 @@ from paddle_senti.heads.polarity import end_to_end_metrics
 from paddle_senti.heads.syntax import SyntaxHead
 from paddle_senti.inference.engine import InferenceEngine
 from paddle_senti.inference.export import current_graph
+from paddle_senti.inference.results import Records, scored_frame
 from paddle_senti.inference.terms import Terms, located
 from paddle_senti.store.model import Model, find_model, layer_named
-from paddle_senti.tables.memory import strings
+from paddle_senti.tables.memory import Frame, strings
 
 Engine = Literal["dynamic", "inference"]
 Item = TypeVar("Item")
@@ -79,13 +80,18 @@ class Predictor:
         emotions: Terms | None = None,
         explain: bool = False,
         vectors: bool = False,
-    ) -> list[Record]:
+        text_column: str | None = None,
+        as_frame: bool = False,
+    ) -> Records | Frame:
         """One record for each of the `texts`, in order. None and NaN, as a data frame has them, are blank texts.
 
         For a polarity model, `aspects` are terms to look for in every text, or a list of them for each text.
         Without them the extractor finds them. `attention` adds each token's weight to each aspect.
         `emotions` are the same for an emotion cause model, which otherwise finds them. `explain` adds each
         token's weight in a classifier's label. `vectors` adds to each opinion a vector for what it is about.
+
+        `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
+        a frame in place of the records: the input with its index, and the columns that a scored file gains.
         """
         given = {
             "aspects": aspects is not None,
@@ -97,7 +103,7 @@ class Predictor:
         options = {option for option in given if given[option]}
         for option in sorted(options - self.accepts):
             raise UserError(_REFUSALS[option])
-        documents = list(map(Document, strings(texts)))
+        documents = list(map(Document, strings(texts, text_column)))
         for document, spans in located(documents, aspects):
             document.aspects = [Aspect(*span) for span in spans]
         for document, spans in located(documents, emotions):
@@ -107,7 +113,8 @@ class Predictor:
         are_found = aspects is None and not self.extractor
         layers = [layer for layer in self.layers if layer != "aspects" or are_found]
         self.fill(documents, options - {"aspects", "emotions"}, layers)
-        return to_records(documents, self.layers, explain)
+        records = to_records(documents, self.layers, explain)
+        return scored_frame(texts, records, self.columns(records), explain) if as_frame else Records(records)
 
     def fill(
         self, documents: Sequence[Document], options: Collection[str] = (), layers: Collection[Layer] | None = None

@@ -6,10 +6,14 @@ from typing import Any
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.aspects.mentions import find_term
 from paddle_senti.document import Document
+from paddle_senti.tables.memory import cells_of, is_series
 from paddle_senti.text.sentences import Span
 
 Terms = str | Sequence[Any]
-"""A term, a list of terms for all texts, or a list for each text. A (start, end) pair or a record is a term too."""
+"""A term, a list of terms for all texts, or a list for each text. A (start, end) pair or a record is a term too.
+
+A data frame's column has a cell for each text, with a term or a list of them.
+"""
 
 
 def located(documents: Sequence[Document], terms: Terms | None) -> Iterator[tuple[Document, list[Span]]]:
@@ -17,6 +21,8 @@ def located(documents: Sequence[Document], terms: Terms | None) -> Iterator[tupl
     if terms is None:
         return
     given: list[Any] = [terms] if isinstance(terms, str) else list(terms)
+    if is_series(terms):
+        given = [cell if isinstance(cell, list) else [cell] if cell else [] for cell in cells_of(terms)]
     if not any(isinstance(entry, list) for entry in given):
         given = [given] * len(documents)
     if len(given) != len(documents) or not all(isinstance(entry, list) for entry in given):

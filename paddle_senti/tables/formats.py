@@ -19,14 +19,16 @@ TABLE_EXTENSIONS = (*BINARY_TABLES, *_JSON, *_DELIMITED)
 Reading = TypeVar("Reading", bound=TableSettings)
 
 
-def open_table(path: Path, settings: TableSettings, *, labelled: bool = False) -> Table:
+def open_table(path: Path | Table, settings: TableSettings, *, labelled: bool = False) -> Table:
     """Open a user's file. The extension decides how; for `.txt` and any other, the first lines do.
 
     Args:
-        path: A file, which may be compressed with gzip if it is text, or a folder of classes.
+        path: A file, which may be compressed with gzip if it is text, a folder of classes, or a table in memory.
         settings: What the user said about it.
         labelled: Whether labels are expected, so that lines with tabs are a table even without a header.
     """
+    if isinstance(path, Table):
+        return path
     if path.is_dir():
         return folders.read(path, settings.encoding)
     if not path.is_file():
@@ -58,7 +60,7 @@ def extension_of(path: Path) -> str:
 
 
 def open_like(
-    path: Path, settings: Reading, trained_on: TableSettings | None, *, labelled: bool = False
+    path: Path | Table, settings: Reading, trained_on: TableSettings | None, *, labelled: bool = False
 ) -> tuple[Table, Reading]:
     """Open a file for a trained model. If it has the columns that were named for training, those are used."""
     if trained_on:

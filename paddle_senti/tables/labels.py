@@ -12,7 +12,7 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE
 from paddle_senti.tables.content import MISSING
 from paddle_senti.tables.stars import stars_in
-from paddle_senti.tables.table import TableSettings, as_text
+from paddle_senti.tables.table import Table, TableSettings, as_text
 
 MAX_CLASSES = 100
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?(?:[eE]\+?0+)?")
@@ -59,7 +59,7 @@ def _from_stars(label: str, place: str) -> str:
     return NEGATIVE if stars < 3 else NEUTRAL if stars == 3 else POSITIVE
 
 
-def spellings(path: Path, labels: Iterable[str], known_labels: Sequence[str] | None) -> dict[str, str]:
+def spellings(path: Path | Table, labels: Iterable[str], known_labels: Sequence[str] | None) -> dict[str, str]:
     variants = defaultdict(list)
     for label, _ in sorted(Counter(labels).items(), key=lambda item: (-item[1], item[0])):
         variants[_key(label)].append(label)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.tables import xlsx_copy
 from paddle_senti.tables.columns import listed
 from paddle_senti.tables.formats import WORKBOOKS
-from paddle_senti.tables.table import Row, Table
+from paddle_senti.tables.table import Row, Table, prefixed
 from paddle_senti.tables.writers import Sheet, writer_for
 
 logger = logging.getLogger(__name__)
@@ -47,9 +46,7 @@ def write_beside(
         more_sheets: Added to an xlsx file, and read only after `rows`.
     """
     check_output(table, output)
-    prefixes = chain(["pred_"], (f"pred_{number}_" for number in count(2)))
-    prefix = next(prefix for prefix in prefixes if not any(prefix + name in table.columns for name in columns))
-    names = [prefix + name for name in columns]
+    names = prefixed(columns, table.columns)
     with files.replacing(output) as draft:
         if table.place and is_copied(table, output):
             numbered = ((number, added) for (number, _), added in rows)

@@ -3,8 +3,9 @@
 import datetime
 import math
 import numbers
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -73,6 +74,13 @@ def text_to_score(cell: Any, place: str) -> str:
 
 def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def prefixed(new: Sequence[str], own: Sequence[Any]) -> list[str]:
+    """The names of `new` columns beside a table's `own`: they get the prefix `pred_`, or `pred_2_` if that is taken."""
+    prefixes = chain(["pred_"], (f"pred_{number}_" for number in count(2)))
+    prefix = next(prefix for prefix in prefixes if not any(prefix + name in own for name in new))
+    return [prefix + name for name in new]
 
 
 def unique_names(columns: list[str]) -> list[str]:

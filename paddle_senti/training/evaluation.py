@@ -12,16 +12,17 @@ from paddle_senti.inference.predictor import Engine, load
 from paddle_senti.store.model import find_model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.tables.labels import LabelledSettings
+from paddle_senti.tables.memory import FRAME, Data, as_source
 
 
 def evaluate(
     model: str | Path,
-    data: str | Path | None = None,
+    data: Data | None = None,
     overrides: Overrides = None,
     engine: Engine = "dynamic",
     extractor: str | Path | None = None,
 ) -> Metrics:
-    """Score `model` on the labelled file `data`, or else on the test split of the data that it was trained on.
+    """Score `model` on the `data`, a labelled file or data frame, or else on the test split of what it was trained on.
 
     `overrides` takes `device`, `threads`, `kernels`, and the `data.` keys that say how to read a file. `engine` and
     `extractor` are `load`'s.
@@ -30,14 +31,17 @@ def evaluate(
     reading = options.pop("data", {})
     predictor = load(model, engine, extractor, **dict(validated(runtime.RuntimeSettings, options)))
     trained_on, labels = predictor.model.config.data, predictor.model.labels
-    if data:
+    if data is not None:
         how = validated(LabelledSettings, reading, "data.")
-        return predictor.evaluate(read_documents(Path(data), predictor.layers, how, labels, trained_on))
+        return predictor.evaluate(read_documents(as_source(data), predictor.layers, how, labels, trained_on))
 
-    paths = RunFolder(find_model(model).parent).data_paths()  # the model itself holds only the files' names
+    run = RunFolder(find_model(model).parent)
+    paths = run.data_paths()  # the model itself holds only the files' names
     stored = {} if "corpus" in reading else {**trained_on.model_dump(), **paths}
     source = validated(loading.DataSettings, {**stored, **reading}, "data.")
-    if source.file and not source.file.exists():
+    if FRAME in (source.file, source.dev_file, source.test_file):
+        return _as_scored_in_training(run, is_unchanged=engine == "dynamic" and not extractor and not reading)
+    if isinstance(source.file, Path) and not source.file.exists():
         raise UserError(
             f"This model's test split is in {source.file}, which is not here. Give a labelled file with --data."
         )
@@ -47,3 +51,12 @@ def evaluate(
     if not corpus.test:
         raise UserError("No test split was held out for this model. Give a labelled file with --data.")
     return predictor.evaluate(corpus.test)
+
+
+def _as_scored_in_training(run: RunFolder, is_unchanged: bool) -> Metrics:
+    """A run does not keep its data frame, so its test split cannot be read again."""
+    metrics = run.metrics() if is_unchanged and run.finished else {}
+    scores: Metrics | None = metrics.get("runs", [metrics])[0].get("test")  # the folder's model is the first run's
+    if not scores:
+        raise UserError("This model was trained on a data frame, which it does not keep. Give it data to score.")
+    return scores

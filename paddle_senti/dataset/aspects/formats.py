@@ -13,12 +13,13 @@ from paddle_senti.document import Document
 from paddle_senti.tables.decoding import encoding_of, read_lines
 from paddle_senti.tables.formats import TABLE_EXTENSIONS, open_like
 from paddle_senti.tables.labels import LabelledSettings, LabelReader, spellings
+from paddle_senti.tables.memory import Source
 
 logger = logging.getLogger(__name__)
 
 
 def read_aspects(
-    path: Path,
+    path: Source,
     settings: LabelledSettings,
     known_labels: Sequence[str] | None = None,
     like: LabelledSettings | None = None,
@@ -38,10 +39,14 @@ def read_aspects(
     return _relabelled(documents, spelling.get)
 
 
-def _read(path: Path, settings: LabelledSettings, like: LabelledSettings | None, notes: Counter[str]) -> list[Document]:
+def _read(
+    path: Source, settings: LabelledSettings, like: LabelledSettings | None, notes: Counter[str]
+) -> list[Document]:
     read_label = LabelReader(settings, like)
-    is_table = not path.is_file() or path.suffix.lower() in TABLE_EXTENSIONS
-    if is_table or (documents := _read_marked(path, settings.encoding or encoding_of(path), notes)) is None:
+    documents = None
+    if isinstance(path, Path) and path.is_file() and path.suffix.lower() not in TABLE_EXTENSIONS:
+        documents = _read_marked(path, settings.encoding or encoding_of(path), notes)
+    if documents is None:
         return gather(tabular.read(*open_like(path, settings, like, labelled=True), read_label, notes), notes)
     return _relabelled(documents, lambda label: read_label(label, str(path)))
 

@@ -17,6 +17,7 @@ from paddle_senti.document import Document
 from paddle_senti.tables.columns import TEXT, Role
 from paddle_senti.tables.decoding import encoding_of, read_lines
 from paddle_senti.tables.formats import BINARY_TABLES, open_table
+from paddle_senti.tables.memory import Source
 from paddle_senti.tables.table import Table, TableSettings, as_text
 from paddle_senti.text.sentences import Span
 from paddle_senti.text.tokenizer import check_length
@@ -37,7 +38,7 @@ def english() -> Corpus:
     )
 
 
-def read_causes(path: Path, settings: TableSettings) -> list[Document]:
+def read_causes(path: Source, settings: TableSettings) -> list[Document]:
     notes = Counter[str]()
     documents = list(_read(path, settings, notes))
     losses = ", ".join(f"{count:,} {cause}" for cause, count in notes.items()) or "none"
@@ -52,8 +53,8 @@ def _corpus(name: str, advice: str) -> Corpus:
     return Corpus(train, dev, test, labels={})
 
 
-def _read(path: Path, settings: TableSettings, notes: Counter[str]) -> Iterator[Document]:
-    if path.is_file() and path.suffix.lower() not in BINARY_TABLES:
+def _read(path: Source, settings: TableSettings, notes: Counter[str]) -> Iterator[Document]:
+    if isinstance(path, Path) and path.is_file() and path.suffix.lower() not in BINARY_TABLES:
         lines = list(read_lines(path, settings.encoding or encoding_of(path)))
         head = [line for line in lines if line.strip()][:10] or [""]
         if head[0].lstrip().startswith("<"):
