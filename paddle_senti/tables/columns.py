@@ -79,7 +79,7 @@ class Role:
 class _TextRole(Role):
     def choose(self, table: Table) -> list[int]:
         """A column of words under a telling name; failing that, the one that clearly has the most prose."""
-        profiles, names = _profiles(table), list(map(_words, table.columns))
+        profiles, names = _profiles(table), list(map(name_words, table.columns))
         eligible = [at for at, name in enumerate(names) if not _DETAIL.search(name)]
         prose = [at for at in eligible if profiles[at].has_prose]
         hinted = [at for at in eligible if _TEXT_HINT.search(names[at]) and not _TITLE.search(names[at])]
@@ -112,7 +112,7 @@ class _TextRole(Role):
 class _LabelRole(Role):
     def choose(self, table: Table) -> list[int]:
         """A column of classes under a usual name; failing that, one of polarities, or one with a telling name."""
-        profiles, names = _profiles(table), list(map(_words, table.columns))
+        profiles, names = _profiles(table), list(map(name_words, table.columns))
 
         def could_be_labels(at: int) -> bool:
             profile = profiles[at]
@@ -154,7 +154,7 @@ def is_usual_name(cell: Any) -> bool:
     """Whether a cell reads like the name of a column, such as `verified_reviews` or `Order ID`."""
     if any(role.candidates([cell], None) for role in (TEXT, LABEL, ASPECT)):
         return True
-    text, words = as_text(cell).strip(), _words(cell).split()
+    text, words = as_text(cell).strip(), name_words(cell).split()
     is_short = 0 < len(words) <= 3 and len(text) <= (30 if text.isascii() else 6)
     is_remark = re.search(r"[!,，。！\d]|\.$| [a-z]", text)  # as "Great product" and "5 Stars" are
     return (
@@ -187,6 +187,6 @@ def _key(name: Any) -> str:
     return re.sub(r"[\s_.\-\ufeff]+", "", as_text(name)[:200]).casefold()
 
 
-def _words(name: Any) -> str:
+def name_words(name: Any) -> str:
     """`reviewText` and `review_text` give "review text"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", as_text(name)[:200]).strip().casefold()
