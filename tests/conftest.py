@@ -139,14 +139,24 @@ def python():
     return invoke
 
 
-@pytest.fixture
-def page():
-    """A page of headless Chromium. `requested` lists every address that it asks for."""
+@pytest.fixture(scope="module")
+def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
         pytest.skip("needs Chromium")
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
-        tab = browser.new_page()
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """A page of headless Chromium. `requested` lists every address that it asks for. A script's error fails the test."""
+    errors = []
+    with browser.new_context(locale="en-US") as context:
+        tab = context.new_page()
         tab.set_default_timeout(120_000)
         tab.requested = []
         tab.on("request", lambda request: tab.requested.append(request.url))
+        tab.on("pageerror", lambda error: errors.append(error.stack))
+        tab.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
         yield tab
+    assert not errors

@@ -30,15 +30,31 @@ _DATE_NAME = re.compile(
     r"|日期|时间|時間|月份|年月"
 )
 _OF_THE_REVIEW = re.compile(r"review|comment|feedback|creat|post|publish|submit|writ|[评評]|发[布表]|留言")
-_NOT_OF_THE_REVIEW = re.compile(r"repl(y|ied)|birth|\bdob\b|join|since|regist|scrap|crawl|export|expir|回复|出生|注册|采集|抓取")
+_NOT_OF_THE_REVIEW = re.compile(
+    r"repl(y|ied)|birth|\bdob\b|join|since|regist|scrap|crawl|export|expir"
+    r"|回复|出生|注册|采集|抓取"
+)
 _LATER_OR_EARLIER = re.compile(r"respon|updat|modif|edit|add|order|purchas|追|更新|购买|下单")
-_CODE_NAME = re.compile(r"\b(id|no|number|code|sku|model|part|item|product|version|size|batch|lot|ref)s?\b|[编型货批单]号|版本|[编代]码")
-_RATING_NAME = re.compile(r"(rating|\bstar|\bscore|\boverall|\brate|\bnps|\bcsat|\bsatisfaction)s?\b|[评評打得]分|星[级級数]")
-_NOT_A_RATING = re.compile(r"\b(pred|count|number|num|total|average|avg|mean|helpful\w*|sentiment|confidence|id)\b|平均|人数")
-_OF_THE_WHOLE = re.compile(r"^((reviews?|reviewer|user|customer|star) )?(rating|star|score)s?$|overall|总|^(评分|星级)$")
+_CODE_NAME = re.compile(
+    r"\b(id|no|number|code|sku|model|part|item|product|version|size|batch|lot|ref)s?\b"
+    r"|[编型货批单]号|版本|[编代]码"
+)
+_RATING_NAME = re.compile(
+    r"(rating|\bstar|\bscore|\boverall|\brate|\bnps|\bcsat|\bsatisfaction)s?\b"
+    r"|[评評打得]分|星[级級数]"
+)
+_NOT_A_RATING = re.compile(
+    r"\b(pred|count|number|num|total|average|avg|mean|helpful\w*|sentiment|confidence|id)\b"
+    r"|平均|人数"
+)
+_OF_THE_WHOLE = re.compile(
+    r"^((reviews?|reviewer|user|customer|star) )?(rating|star|score)s?$|overall"
+    r"|总|^(评分|星级)$"
+)
 _GROUP_NAME = re.compile(
     r"\b(product|item|model|variation|variant|brand|branch|store|shop|location|hotel|restaurant|dish|course|app"
-    r"|category|department|region|city|channel)( (name|title))?$|(商品|产品|品牌|门店|分店|店铺|酒店|菜品|型号|品类|类别|城市|渠道)(名称?)?$"
+    r"|category|department|region|city|channel)( (name|title))?$"
+    r"|(商品|产品|品牌|门店|分店|店铺|酒店|菜品|型号|品类|类别|城市|渠道)(名称?)?$"
 )
 
 
@@ -201,7 +217,9 @@ class _Finder:
         if _DATE_NAME.search(name):
             return self._share(at, _could_be_date) >= 0.5
         is_code = _CODE_NAME.search(name)
-        return not is_code and self._share(at, lambda cell: word_count(as_text(cell)) < 6 and is_plainly_date(cell)) >= 0.8
+        return (
+            not is_code and self._share(at, lambda cell: word_count(as_text(cell)) < 6 and is_plainly_date(cell)) >= 0.8
+        )
 
     def _dates_at(self, at: int) -> Dates:
         return Dates(at, self._order or order_of(self._cells(at), str(self._table.path), self._table.columns[at]))
@@ -210,9 +228,7 @@ class _Finder:
         """The smallest that fits nearly every rating in the column."""
         if self._share(at, lambda cell: any(_rating(cell, scale) is not None for scale in _SCALES)) < 0.5:
             return None
-        smallest = Counter(
-            next((scale for scale in _SCALES if _rating(cell, scale)), None) for cell in self._cells(at)
-        )
+        smallest = Counter(next((scale for scale in _SCALES if _rating(cell, scale)), None) for cell in self._cells(at))
         del smallest[None]
         return max((scale for scale, count in smallest.items() if count > 0.02 * smallest.total()), default=None)
 

@@ -60,6 +60,6 @@ function percent(part, total) {
 }
 
 function labelName(label) {
-  if (label === null) return t("noVerdict");
+  if (!label) return t("noVerdict");
   return SIDES.includes(label) ? t(label) : label;
 }

@@ -84,7 +84,7 @@ class Reader {
     const card = element("article", {class: "review"},
       element("p", {class: "about"},
         labelTag(review.label),
-        review.sureness !== null && faint(t("sureness", {share: percent(Math.min(0.99, review.sureness), 1)})),
+        review.sureness !== null && faint(review.sureness === 1 ? t("checked") : t("sureness", {n: Math.floor(100 * review.sureness)})),
         element("span", {class: "row faint"}, t("rowNumber", {n: String(review.row)}))),
       highlight(review.record, {topic: this.filter.topic ?? null, words}),
       review.mentions.length > 0 && element("p", {class: "about"}, review.mentions.map(code => (

@@ -35,7 +35,9 @@ class Review {
 
   get index() { return this.details[0]; }
   get row() { return this.details[1]; }
+  /** The chance of its label: 1 if a person gave that, and null if it has none. */
   get sureness() { return this.details[2]; }
+  set sureness(chance) { this.details[2] = chance; }
   get text() { return this.details[3]; }
   get cells() { return this.details[4]; }
 

@@ -41,7 +41,7 @@ class View {
   /** The reader's list stays as it is, so that nothing moves under somebody who is correcting it. */
   relabel(review, label) {
     review.label = label;
-    review.details[2] = null;
+    review.sureness = 1;
     this.scene = new Scene(this);
     this.drawPage();
     this.reader.redrawCard(review);

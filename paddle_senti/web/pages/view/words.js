@@ -12,7 +12,7 @@ const WORDS = {
   print: ["Print", "打印"],
   reviewCount: ["{n} {n|review|reviews}", "{n} 条评论"],
   averageStars: ["{stars} out of {scale} on average", "平均 {stars} 分（满分 {scale}）"],
-  emptyRows: ["{n} {n|row has|rows have} no text", "另有 {n} 行没有文字"],
+  emptyRows: ["{n} {n|row|rows} without text left out", "另有 {n} 行没有文字，未计入"],
   sampled: [
     "Every count covers all {all} reviews. To keep the report small, it holds the texts of a random sample of {n}.",
     "所有数字都按全部 {all} 条评论统计。为控制文件大小，报告只保留随机抽取的 {n} 条原文。",
@@ -130,7 +130,8 @@ const WORDS = {
   file: ["In the file's order", "按文件顺序"],
   unsure: ["Least sure first", "最不确定的在前"],
   rowNumber: ["Row {n}", "第 {n} 行"],
-  sureness: ["{share} sure", "把握 {share}"],
+  sureness: ["{n}% sure", "把握 {n}%"],
+  checked: ["checked", "已核对"],
   sampleOfMatches: ["The sample holds the texts of {n} of them.", "抽样保留了其中 {n} 条的原文。"],
   searchedSample: ["The search covers only the sample of {n} texts.", "搜索范围仅限抽样保留的 {n} 条原文。"],
   oftenSaid: ["Often said:", "常见说法："],
