@@ -149,7 +149,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page of headless Chromium. `requested` lists every address that it asks for. A script's error fails the test."""
+    """A page of headless Chromium. `requested` lists every address that it asks for. A script's error is a failure."""
     errors = []
     with browser.new_context(locale="en-US") as context:
         tab = context.new_page()

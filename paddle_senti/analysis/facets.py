@@ -216,10 +216,7 @@ class _Finder:
         name = self._names.get(at, "")
         if _DATE_NAME.search(name):
             return self._share(at, _could_be_date) >= 0.5
-        is_code = _CODE_NAME.search(name)
-        return (
-            not is_code and self._share(at, lambda cell: word_count(as_text(cell)) < 6 and is_plainly_date(cell)) >= 0.8
-        )
+        return not _CODE_NAME.search(name) and self._share(at, _is_only_a_date) >= 0.8
 
     def _dates_at(self, at: int) -> Dates:
         return Dates(at, self._order or order_of(self._cells(at), str(self._table.path), self._table.columns[at]))
@@ -260,6 +257,10 @@ def _sample(cells: Sequence[Any]) -> list[Any]:
 
 def _could_be_date(cell: Any) -> bool:
     return bool(date_in(cell, "dmy") or date_in(cell, "mdy") or date_in(cell, "ymd"))
+
+
+def _is_only_a_date(cell: Any) -> bool:
+    return word_count(as_text(cell)) < 6 and is_plainly_date(cell)
 
 
 def _rating(cell: Any, scale: int) -> float | None:

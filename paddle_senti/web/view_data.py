@@ -120,8 +120,9 @@ class _Packer:
         row, cells, record = review
         text, aspects = record["text"], record.get("aspects") or ()
 
-        def judged(span: Record, aspect: Record) -> list[Any]:
-            """With the sentence that holds both it and its `aspect`."""
+        def judged(span: Record) -> list[Any]:
+            """An aspect or an opinion, with its sentence. An opinion's holds its aspect too."""
+            aspect = span if span.get("aspect") is None else aspects[span["aspect"]]
             quote = sentence_around(text, min(span["start"], aspect["start"]), max(span["end"], aspect["end"]))
             return [span["start"], span["end"], _side(span), self._topic_numbers.get(span.get("topic", "")), *quote]
 
@@ -131,14 +132,8 @@ class _Packer:
             1 if record.get("corrected") else _sureness(record),
             text,
             [_shown(cells[at]) for at in self._other_columns],
-            [[_sureness(aspect) or 0, *judged(aspect, aspect)] for aspect in aspects],
-            [
-                [
-                    opinion["aspect"],
-                    *judged(opinion, opinion if opinion["aspect"] is None else aspects[opinion["aspect"]]),
-                ]
-                for opinion in record.get("opinions") or ()
-            ],
+            [[_sureness(aspect) or 0, *judged(aspect)] for aspect in aspects],
+            [[opinion["aspect"], *judged(opinion)] for opinion in record.get("opinions") or ()],
             list(map(_emotion, record.get("emotions") or ())),
         ]
 

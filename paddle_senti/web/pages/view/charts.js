@@ -34,7 +34,9 @@ function lineChart(points, {floor, ceiling, format, tone, labelCount}) {
 
   const shown = Math.min(labelCount, points.length), last = points.length - 1;
   const stride = shown > 2 ? Math.ceil(points.length / shown) : Math.max(1, last);
-  const labels = points.map((point, at) => (last - at) % stride === 0 && element("span", {style: `--at: ${x(at)}`}, point.name));
+  const anchor = at => (x(at) < 15 || x(at) > 85 ? x(at) : 50);  // so that no label sticks out
+  const labels = points.map((point, at) => (last - at) % stride === 0
+    && element("span", {style: `left: ${x(at)}%; translate: -${anchor(at)}%`}, point.name));
   return element("div", {class: points.length > 40 ? "chart dense" : "chart", "data-tone": tone},
     element("div", {class: "scale"}, [ceiling, (floor + ceiling) / 2, floor].map(value => element("span", null, format(value)))),
     element("div", {class: "plot"}, drawing, columns),

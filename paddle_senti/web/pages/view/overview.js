@@ -12,7 +12,8 @@ function mixSection({collection, tally, link}) {
   return collection.labels.length > 0 && element("section", {id: "mix"},
     bar(labels.map(([label, count]) => [toneOf(label), count]), tally.total),
     element("p", null, labels.map(([label, count]) => element("span", {"data-tone": toneOf(label)},
-      link({labels: [label]}, element("b", null, percent(count, tally.total)), ` ${labelName(label)} `, faint(whole(count)))))));
+      link({labels: [label]}, element("b", null, percent(count, tally.total)), ` ${labelName(label)} `, faint(whole(count))))),
+    element("small", {class: "screen-only"}, t("hint"))));
 }
 
 /** A card. One with no `tone` says that nothing was found. */
@@ -25,13 +26,19 @@ function joined(items) {
   return items.flatMap((item, at) => (at ? [t("comma"), item] : [item]));
 }
 
-function leaderFinding({collection, tally, link}, side) {
+function saidLine(remarks) {
+  const said = oftenSaid(remarks, 4);
+  return said.length > 1 && t("oftenSaid", {words: said.join(t("comma"))});
+}
+
+function leaderFinding({collection, reviews, tally, link}, side) {
   const [leader] = tally.ranked(collection.features, side);
   if (!leader) return null;
   const [topic, n] = leader, filter = {topic, side};
   const [id, kind, sentence] = side === "negative" ? ["top-complaint", "topComplaint", "complainOfIt"] : ["top-praise", "topPraise", "praiseIt"];
   return finding(id, side, t(kind), link(filter, collection.topicName(topic)),
-    phrase(sentence, {n, reviews: link(filter, t("reviewCount", {n})), share: percent(n, tally.total)}));
+    phrase(sentence, {n, reviews: link(filter, t("reviewCount", {n})), share: percent(n, tally.total)}),
+    saidLine(remarksOn(reviews, topic, side)));
 }
 
 function measureName(collection, measure) {
@@ -103,20 +110,18 @@ function rankingSection(scene, side) {
   const {collection, reviews, tally, link} = scene, quoted = new Set();
   const [id, heading, empty] = side === "negative" ? ["complaints", "complaintsHeading", "noComplaints"] : ["praise", "praiseHeading", "noPraise"];
   const ranked = tally.ranked(collection.features, side).slice(0, TOP_TOPICS);
-  const longest = Math.max(...["positive", "negative"].map(own => tally.ranked(collection.features, own)[0]?.[1] ?? 0));
   const item = ([topic, count]) => {
-    const filter = {topic, side}, code = mention(topic, side);
-    const remarks = remarksOn(reviews.filter(review => review.mentions.includes(code)), topic, side);
-    const best = bestRemark(remarks, side, quoted), said = oftenSaid(remarks, 4);
+    const filter = {topic, side}, remarks = remarksOn(reviews, topic, side);
+    const best = bestRemark(remarks, side, quoted), said = saidLine(remarks);
     quoted.add(best?.review);
     return element("li", null,
       element("div", {class: "line"},
         element("span", {class: "name"}, link(filter, element("b", null, collection.topicName(topic))), side === "negative" && changeTag(scene, topic)),
-        bar([[side, count]], longest),
+        bar([[side, count]], ranked[0][1]),
         element("span", {class: "number"}, link(filter, whole(count))),
         element("span", {class: "number faint"}, percent(count, tally.total))),
       best && remarkQuotation(best),
-      said.length > 1 && note(t("oftenSaid"), " ", said.join(t("comma"))));
+      said && note(said));
   };
   return section(id, [t(heading), element("small", null, t("countsAreReviews"))],
     ranked.length ? element("ol", {class: "ranking"}, ranked.map(item)) : note(t(empty)));

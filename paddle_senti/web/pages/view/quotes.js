@@ -9,8 +9,8 @@ function spreadOver(reviews) {
 
 /** Each thing that some of `reviews` say on one side of a topic: an opinion with its aspect, or either alone. */
 function remarksOn(reviews, topic, side) {
-  const fits = span => span.topic === topic && span.label === side;
-  return spreadOver(reviews).flatMap(review => {
+  const fits = span => span.topic === topic && span.label === side, code = mention(topic, side);
+  return spreadOver(reviews.filter(review => review.mentions.includes(code))).flatMap(review => {
     const record = review.record, opinions = record.opinions.filter(fits);
     const remarks = opinions.length
       ? opinions.map(opinion => ({opinion, aspect: record.aspects[opinion.aspect], quote: opinion.quote}))

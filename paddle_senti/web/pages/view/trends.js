@@ -2,14 +2,16 @@
 
 const SMALL_CHARTS = 6;
 
-function shareChart({read}, steps, measure, labelCount) {
+/** `peers` are the measures that share its scale, so that a rare complaint's noise is not blown up. */
+function shareChart({read}, steps, measure, peers, labelCount) {
   const points = steps.map(({period, tally}) => {
     const name = periodName(period), part = measure.count(tally), n = tally.total;
     if (!n) return {name};
     const [low, high] = interval(part, n), description = t("pointOfShare", {period: name, share: percent(part, n), part, n});
     return {name, value: part / n, low, high, isUncertain: n < SMALL_GROUP, description, onclick: () => read({...measure.filter, period})};
   });
-  const ceiling = roundCeiling(1.15 * Math.max(...points.map(point => point.value ?? 0)));
+  const shares = steps.flatMap(({tally}) => peers.map(peer => peer.count(tally) / (tally.total || 1)));
+  const ceiling = roundCeiling(1.15 * shares.reduce((most, share) => Math.max(most, share), 0));
   return lineChart(points, {floor: 0, ceiling, format: share => `${+(100 * share).toFixed(1)}%`, tone: "negative", labelCount});
 }
 
@@ -39,7 +41,8 @@ function trendSection(scene, unit, onUnit) {
 
   const changed = (changes ?? []).map(({measure}) => measure.topic).filter(topic => topic !== null);
   const leading = tally.ranked(collection.features, "negative").map(([topic]) => topic);
-  const charted = [...new Set([...changed, ...leading])].slice(0, Math.max(SMALL_CHARTS, changed.length));
+  const charted = [...new Set([...changed, ...leading])].slice(0, Math.max(SMALL_CHARTS, changed.length))
+    .map(topic => ofTopics.find(measure => measure.topic === topic));
   const rows = steps.filter(step => step.tally.total).map(({period, tally: own}) => ({name: periodName(period), filter: {period}, tally: own}));
   return section("trend",
     [t("trendHeading"), element("span", {class: "screen-only"}, choice("unit", t("unit"), calendar.units.map(own => [own, t(own)]), unit, onUnit))],
@@ -47,11 +50,10 @@ function trendSection(scene, unit, onUnit) {
       reviews: link({isUndated: true}, t("reviewCount", {n: calendar.undated})),
     })]),
     element("div", {class: "charts"},
-      figure(collection.unhappyName, shareChart(scene, steps, unhappy, 4), unhappy),
+      figure(collection.unhappyName, shareChart(scene, steps, unhappy, [unhappy], 4), unhappy),
       steps.some(step => step.tally.rated) && figure(t("averageRating"), ratingChart(scene, steps, 4))),
-    element("div", {class: "charts small"}, charted.map(topic => {
-      const measure = ofTopics.find(own => own.topic === topic);
-      return figure(t("complaintsAbout", {topic: collection.topicName(topic)}), shareChart(scene, steps, measure, 2), measure);
-    })),
+    element("div", {class: "charts small"}, charted.map(measure => (
+      figure(t("complaintsAbout", {topic: measureName(collection, measure)}), shareChart(scene, steps, measure, charted, 2), measure)
+    ))),
     element("details", null, element("summary", null, t("periodTable")), comparisonTable(scene, t("period"), rows)));
 }

@@ -17,6 +17,7 @@ const WORDS = {
     "Every count covers all {all} reviews. To keep the report small, it holds the texts of a random sample of {n}.",
     "所有数字都按全部 {all} 条评论统计。为控制文件大小，报告只保留随机抽取的 {n} 条原文。",
   ],
+  hint: ["Select any number to read the reviews behind it.", "点击任一数字，即可查看对应的评论。"],
   nothingHere: ["No review matches.", "没有符合条件的评论。"],
 
   search: ["Search the reviews", "搜索评论"],
@@ -119,8 +120,8 @@ const WORDS = {
 
   methodHeading: ["How to read this", "阅读说明"],
   method: [
-    "A model read the reviews, so some labels and topics are wrong: select any number to read the reviews behind it. Counts are of reviews, and one review can praise a topic and complain about it too. A rise, a fall, a group or a cost is named only if chance alone would show one less than once in a hundred reports.",
-    "情感和话题由模型判断，难免有误：点击任一数字即可查看对应的评论。数字按评论条数统计，一条评论可以既称赞又抱怨同一话题。只有当纯属偶然的可能性低于百分之一时，报告才会指出增减、较差的分组或对评分的影响。",
+    "A model read the reviews, so some labels and topics are wrong: select any number to read the reviews behind it. A review counts once for each topic that it mentions, on the side that most of its remarks take. A rise, a fall, a group or a cost is named only if chance alone would show one less than once in a hundred reports.",
+    "情感和话题由模型判断，难免有误：点击任一数字即可查看对应的评论。一条评论在每个话题下只计一次，按其多数说法的倾向归类。只有当纯属偶然的可能性低于百分之一时，报告才会指出增减、较差的分组或对评分的影响。",
   ],
 
   close: ["Close", "关闭"],
@@ -134,7 +135,7 @@ const WORDS = {
   checked: ["checked", "已核对"],
   sampleOfMatches: ["The sample holds the texts of {n} of them.", "抽样保留了其中 {n} 条的原文。"],
   searchedSample: ["The search covers only the sample of {n} texts.", "搜索范围仅限抽样保留的 {n} 条原文。"],
-  oftenSaid: ["Often said:", "常见说法："],
+  oftenSaid: ["Often said: {words}.", "常见说法：{words}。"],
   keyAspect: ["what is judged", "评价对象"],
   keyEmotion: ["emotion", "情绪"],
   keyCause: ["its cause", "情绪原因"],
