@@ -80,8 +80,7 @@ else:
     with tempfile.TemporaryDirectory() as folder:
         for count in options.counts:
             path = Path(folder, "report.html")
-            rows.append(
-                (count, *measure("report.py", count, "--write", path), path.stat().st_size / 1e6, *browse(path))
-            )
+            written = measure("report.py", count, "--write", path)
+            rows.append((count, *written, path.stat().st_size / 1e6, *browse(path)))
     columns = ("reviews", "CPU s to write", "peak MB", "file MB", "s to open", "CPU s to open", "s to search")
     show("The report", columns, rows)

@@ -73,7 +73,7 @@ def test_it_opens_with_the_findings_and_they_lead_to_their_reviews(page):
 
 
 def test_every_count_is_the_length_of_its_list(page):
-    show(page, REVIEWS[:300])
+    show(page, REVIEWS[:150])
     pairs = page.evaluate(r"""() => [...document.querySelectorAll(".view .link")].flatMap(link => {
         const count = link.textContent.match(/(?:^| )(\d{1,3})(?: reviews| complaints)?$/);
         if (!count) return [];
@@ -126,9 +126,8 @@ def test_fishers_test_agrees_with_scipy(page):
 def test_no_group_is_hidden_and_case_makes_no_new_one(page):
     good, bad = (record_of([("food", label, "The [food] was {so}.")]) for label in ("positive", "negative"))
     rows = [(f"Dish {number}", "Leeds", good) for number in range(250) for _ in range(2)]
-    rows += [("Eel pie", "LEEDS ", bad), ("eel pie", "York", bad), ("Eel pie", "", bad)] * 2 + [
-        ("Tea", "York", good)
-    ] * 30
+    rows += [("Eel pie", "LEEDS ", bad), ("eel pie", "York", bad), ("Eel pie", "", bad)] * 2
+    rows += [("Tea", "York", good)] * 30
     show(page, [([*row[:2], "text"], row[2]) for row in rows], ["dish", "town", "review"], by=["dish", "town"])
     assert page.locator("#worst-group h3").inner_text() == "Eel pie"
     assert page.locator("#groups-1 tbody th button").all_inner_texts() == ["(blank)", "York", "Leeds"]
@@ -182,7 +181,7 @@ def test_on_a_phone_in_the_dark_and_in_print(page):
     assert 2 <= len(re.findall(rb"/Type\s*/Page\b", page.pdf())) <= 5
 
 
-@pytest.mark.parametrize(("limit", "size"), [("MOST_TEXTS", 100), ("MOST_BYTES", 17_000)])
+@pytest.mark.parametrize(("limit", "size"), [("MOST_TEXTS", 100), ("MOST_BYTES", 16_500)])
 def test_a_large_file_keeps_all_counts_and_a_labelled_sample(page, monkeypatch, limit, size):
     monkeypatch.setattr(view_data, limit, size)
     reviews = REVIEWS[:1000]

@@ -18,10 +18,9 @@ from paddle_senti.analysis.table_job import Analysis, Review
 from paddle_senti.analysis.topics import _side as side_of
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Record
 from paddle_senti.tables.table import as_text
-from paddle_senti.text.sentences import sentence_around
 
 MOST_TEXTS = 100_000
-MOST_BYTES = 80_000_000
+MOST_BYTES = 70_000_000
 """Of details, before they are compressed."""
 _LONGEST_CELL, _TERMS, _REVIEWS_AT_ONCE = 500, 6, 1000
 _SIDES = {POSITIVE: 0, NEUTRAL: 1, NEGATIVE: 2}
@@ -43,7 +42,8 @@ def view_data(analysis: Analysis, facets: Facets, title: str) -> Iterator[bytes]
         for index, review in enumerate(analysis.reviews()):
             if facts := packer.facts(review):
                 lot = lots.random()
-                details = _json(packer.details(index, review)) if lot < share else b""
+                # As a string of JSON, which a browser need not parse until it shows that review.
+                details = _json(_ENCODER.encode(packer.details(index, review))) if lot < share else b""
                 waiting.write(b"%r\t%b\t%b\n" % (lot, _json(facts), details))
                 size += len(details)
         if size > MOST_BYTES:
@@ -118,21 +118,17 @@ class _Packer:
 
     def details(self, index: int, review: Review) -> list[Any]:
         row, cells, record = review
-        text, aspects = record["text"], record.get("aspects") or ()
 
         def judged(span: Record) -> list[Any]:
-            """An aspect or an opinion, with its sentence. An opinion's holds its aspect too."""
-            aspect = span if span.get("aspect") is None else aspects[span["aspect"]]
-            quote = sentence_around(text, min(span["start"], aspect["start"]), max(span["end"], aspect["end"]))
-            return [span["start"], span["end"], _side(span), self._topic_numbers.get(span.get("topic", "")), *quote]
+            return [span["start"], span["end"], _side(span), self._topic_numbers.get(span.get("topic", ""))]
 
         return [
             index,
             row,
             1 if record.get("corrected") else _sureness(record),
-            text,
+            record["text"],
             [_shown(cells[at]) for at in self._other_columns],
-            [[_sureness(aspect) or 0, *judged(aspect)] for aspect in aspects],
+            [[_sureness(aspect) or 0, *judged(aspect)] for aspect in record.get("aspects") or ()],
             [[opinion["aspect"], *judged(opinion)] for opinion in record.get("opinions") or ()],
             list(map(_emotion, record.get("emotions") or ())),
         ]

@@ -1,9 +1,26 @@
 // People's own words: the sentences and the phrases that stand best for a topic.
 
-const MOST_CANDIDATES = 400, BEST_QUOTE_WIDTH = 70, QUOTE_MARGIN = 70;
+const MOST_CANDIDATES = 300, BEST_QUOTE_WIDTH = 70, QUOTE_MARGIN = 72;
+const SENTENCE_END = /[.!?]+["”)]?\s+|[!?]+(?=[\u3400-\u9fff])|[。！？\n]+|<br ?\/?>/giu;
+
+/** The sentence around some spans, shortened to a margin on each side, as `{start, end, isCutBefore, isCutAfter}`. */
+function passageAround(text, spans) {
+  const first = Math.min(...spans.map(span => span.start)), last = Math.max(...spans.map(span => span.end));
+  const cut = cutter(text), size = part => Array.from(part).length;
+  const margin = /[\u3400-\u9fff]/.test(cut(first, last)) ? QUOTE_MARGIN / 3 : QUOTE_MARGIN;
+  const before = cut(Math.max(0, first - margin), first).split(SENTENCE_END).at(-1), rest = cut(last, last + margin);
+  const [stop] = rest.matchAll(SENTENCE_END), after = stop ? rest.slice(0, stop.index) + stop[0].replace(/<.*/, "") : rest;
+  const isCutBefore = size(before) === margin && first > margin, isCutAfter = !stop && cut(last + margin, last + margin + 1) !== "";
+  return {  // a cut falls between words
+    start: first - size(isCutBefore ? before.replace(/^[a-z\d'’]*\s*/i, "") : before.trimStart()),
+    end: last + size(isCutAfter ? after.replace(/\s*[a-z\d'’]*$/i, "") : after.trimEnd()),
+    isCutBefore,
+    isCutAfter,
+  };
+}
 
 function spreadOver(reviews) {
-  const withText = reviews.filter(review => review.details), stride = Math.ceil(withText.length / MOST_CANDIDATES);
+  const withText = reviews.filter(review => review.hasText), stride = Math.ceil(withText.length / MOST_CANDIDATES);
   return withText.filter((_, at) => at % stride === 0);
 }
 
@@ -13,8 +30,8 @@ function remarksOn(reviews, topic, side) {
   return spreadOver(reviews.filter(review => review.mentions.includes(code))).flatMap(review => {
     const record = review.record, opinions = record.opinions.filter(fits);
     const remarks = opinions.length
-      ? opinions.map(opinion => ({opinion, aspect: record.aspects[opinion.aspect], quote: opinion.quote}))
-      : record.aspects.filter(fits).map(aspect => ({aspect, quote: aspect.quote}));
+      ? opinions.map(opinion => ({opinion, aspect: record.aspects[opinion.aspect]}))
+      : record.aspects.filter(fits).map(aspect => ({aspect}));
     return remarks.map(remark => ({...remark, review, record}));
   });
 }
@@ -35,7 +52,8 @@ function oftenSaid(remarks, most) {
 function bestRemark(remarks, side, taken) {
   const aspects = spellings(remarks, "aspect"), opinions = spellings(remarks, "opinion");
   const typicality = (counts, span) => (span ? Math.log(counts.get(folded(span.text))) / Math.log(remarks.length + 1) : 0);
-  const merit = ({review, record, aspect, opinion, quote}) => {
+  const merit = ({review, record, aspect, opinion}) => {
+    const quote = passageAround(record.text, [aspect, opinion].filter(Boolean));
     const sentence = cutter(record.text)(quote.start, quote.end);
     const width = sentence.length + 2 * (sentence.match(/[\u3400-\u9fff]/g)?.length ?? 0);
     const others = record.opinions.filter(other => other !== opinion && quote.start <= other.start && other.end <= quote.end);
@@ -44,21 +62,21 @@ function bestRemark(remarks, side, taken) {
       + (toneOf(review.label) === side ? review.sureness : 0)
       - others.reduce((sum, other) => sum + (other.label === side ? 0.15 : 1), 0)
       - 0.7 * Math.abs(Math.log(width / BEST_QUOTE_WIDTH))
+      - 0.5 * (quote.isCutBefore + quote.isCutAfter)
       - 3 * taken.has(review);
   };
   return commonestFirst(remarks.map(remark => [remark, merit(remark)]))[0]?.[0];
 }
 
-/** The part of a record from `start` to `end`, shortened around its spans, with only those marked. */
-function quotation(text, {start, end}, spans) {
-  const marked = Object.values(spans).flat().flatMap(span => (span.cause ? [span, span.cause] : [span]));
-  const from = Math.max(start, Math.min(...marked.map(span => span.start)) - QUOTE_MARGIN);
-  const to = Math.min(end, Math.max(...marked.map(span => span.end)) + QUOTE_MARGIN);
-  return element("blockquote", null, from > start && "…", marks({text, ...spans}, {from, to}), to < end && "…");
+/** The passage around some spans, with only those marked. */
+function quotation(text, layers) {
+  const spans = Object.values(layers).flat().flatMap(span => (span.cause ? [span, span.cause] : [span]));
+  const {start, end, isCutBefore, isCutAfter} = passageAround(text, spans);
+  return element("blockquote", null, isCutBefore && "…", marks({text, ...layers}, {from: start, to: end}), isCutAfter && "…");
 }
 
-function remarkQuotation({record, aspect, opinion, quote}) {
-  return quotation(record.text, quote, {aspects: aspect ? [aspect] : [], opinions: opinion ? [opinion] : []});
+function remarkQuotation({record, aspect, opinion}) {
+  return quotation(record.text, {aspects: aspect ? [aspect] : [], opinions: opinion ? [opinion] : []});
 }
 
 /** The surest causes of an emotion, each from another sentence. */
@@ -67,9 +85,6 @@ function causeQuotations(reviews, word, most) {
     record.emotions.filter(emotion => emotion.text === word && emotion.cause).map(emotion => ({record, emotion}))
   ));
   caused.sort((a, b) => b.emotion.cause.probability - a.emotion.cause.probability);
-  return [...bucketed(caused, ({emotion}) => emotion.cause.text).values()].slice(0, most).map(([{record, emotion}]) => {
-    const start = Math.min(emotion.start, emotion.cause.start), end = Math.max(emotion.end, emotion.cause.end);
-    const before = cutter(record.text)(0, start).match(/[^，。！？,.!?\s]{0,20}$/u)[0];
-    return quotation(record.text, {start: start - Array.from(before).length, end}, {emotions: [emotion]});
-  });
+  return [...bucketed(caused, ({emotion}) => emotion.cause.text).values()].slice(0, most)
+    .map(([{record, emotion}]) => quotation(record.text, {emotions: [emotion]}));
 }

@@ -44,7 +44,7 @@ class Reader {
     if (!this.dialog.open) return;
     const {collection, choices} = this.view, {filter} = this, change = fields => this.change(fields);
     const matches = collection.select(filter), rank = ORDERS[this.order];
-    const listed = matches.filter(review => review.details).map(review => [review, -rank(review, filter)]);
+    const listed = matches.filter(review => review.hasText).map(review => [review, -rank(review, filter)]);
     const orders = Object.keys(ORDERS).filter(order => order !== "newest" || choices.periods.length);
 
     this.heading.textContent = t("reviewCount", {n: matches.length});

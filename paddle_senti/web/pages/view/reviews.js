@@ -23,16 +23,20 @@ function sideOf(code) {
 }
 
 class Review {
-  constructor([label, day, stars, groups, mentions, emotions, details], labels) {
+  constructor([label, day, stars, groups, mentions, emotions, packed], labels) {
     this.label = labels[label];
     this.day = day;
     this.stars = stars;
     this.groups = groups;
     this.mentions = mentions;
     this.emotions = emotions;
-    this.details = details;  // absent where the text is not in the sample
+    this.packed = packed;
+    this.parsed = this.searched = null;
   }
 
+  /** False where the text is not in the sample. Such a review has none of the details below. */
+  get hasText() { return this.packed !== undefined; }
+  get details() { return this.parsed ??= JSON.parse(this.packed); }
   get index() { return this.details[0]; }
   get row() { return this.details[1]; }
   /** The chance of its label: 1 if a person gave that, and null if it has none. */
@@ -41,11 +45,11 @@ class Review {
   get text() { return this.details[3]; }
   get cells() { return this.details[4]; }
 
-  /** In the form that `analyze` gives. An opinion also has its `quote`, the span of its sentence. */
+  /** In the form that `analyze` gives, but with topics by their numbers. */
   get record() {
     const [aspects, opinions, emotions] = this.details.slice(5), cut = cutter(this.text);
     const span = (start, end) => ({start, end, text: cut(start, end)});
-    const judged = (start, end, side, topic, from, to) => ({...span(start, end), label: SIDES[side], topic, quote: {start: from, end: to}});
+    const judged = (start, end, side, topic) => ({...span(start, end), label: SIDES[side], topic});
     return {
       text: this.text,
       label: this.label,
@@ -86,7 +90,7 @@ class Collection {
     this.reviews = data.reviews.map(facts => new Review(facts, data.labels));
     this.topics = data.topics.map((topic, index) => ({...topic, index}));
     this.features = this.topics.filter(topic => !topic.isOverall);
-    this.textCount = this.reviews.reduce((count, review) => count + Boolean(review.details), 0);
+    this.textCount = this.reviews.reduce((count, review) => count + review.hasText, 0);
     this.isSampled = this.textCount < this.reviews.length;
 
     const named = data.labels.filter(label => label !== null), tones = [...SIDES, "other"];
@@ -135,7 +139,7 @@ function matcher({labels, topic, side, groups, period, emotion, isRated, isUndat
   if (Number.isInteger(emotion)) tests.push(review => review.emotions.includes(emotion));
   if (isRated) tests.push(review => review.stars !== null);
   if (isUndated) tests.push(review => review.day === null);
-  if (words.length) tests.push(review => review.details && review.has(words));
+  if (words.length) tests.push(review => review.hasText && review.has(words));
   return review => tests.every(test => test(review));
 }
 
@@ -171,10 +175,10 @@ class Tally {
   constructor(collection, reviews) {
     Object.assign(this, {total: reviews.length, unhappy: 0, rated: 0, starSum: 0, starSquares: 0});
     this.labels = new Map();
-    this.mentions = new Map();
+    this.mentions = new Uint32Array(collection.topics.length * SIDES.length);
     for (const review of reviews) {
       countUp(this.labels, review.label);
-      for (const code of review.mentions) countUp(this.mentions, code);
+      for (const code of review.mentions) this.mentions[code] += 1;
       if (collection.isUnhappy(review)) this.unhappy += 1;
       if (review.stars !== null) {
         this.rated += 1;
@@ -189,7 +193,7 @@ class Tally {
   }
 
   count(topic, side) {
-    return this.mentions.get(mention(topic, side)) ?? 0;
+    return this.mentions[mention(topic, side)];
   }
 
   /** `[topic, count]` for those of `topics` that somebody takes this side on, the commonest first. */

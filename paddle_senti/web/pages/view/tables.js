@@ -28,9 +28,9 @@ function comparisonTable({collection, tally: all, link}, heading, rows) {
     link({...filter, ...collection.unhappy}, percent(tally.unhappy, tally.total)),
     bar([[tally.total < SMALL_GROUP ? "other" : "negative", tally.unhappy]], tally.total),
     tally.rated > 0 && link({...filter, isRated: true}, tally.stars.toFixed(1)),
-    joined(tally.ranked(collection.features, "negative").slice(0, 3).map(([topic, count]) => (
+    tally.ranked(collection.features, "negative").slice(0, 3).map(([topic, count]) => (
       link({...filter, topic, side: "negative"}, collection.topicName(topic), " ", faint(whole(count)))
-    ))),
+    )),
   ]));
 }
 
