@@ -6,7 +6,7 @@ import openpyxl
 from samples import MARKUP, json_lines, write_csv
 
 import paddle_senti
-from paddle_senti.analysis.sheets import aspect_key
+from paddle_senti.text.plurals import term_key
 
 ROWS = [
     ("id", "Review", "date"),
@@ -29,8 +29,8 @@ def test_variants_of_an_aspect_are_merged_and_others_are_not():
         "ＵＳＢ usb",
     ]
     same += ["key keys", "potato potatoes", "quiche quiches", "box boxes", "shoe shoes"]
-    assert [len(set(map(aspect_key, pair.split()))) for pair in same] == [1] * len(same)
-    assert len(set(map(aspect_key, ["os", "o", "bar", "bass", "base", "win", "wine", "plan", "plane"]))) == 9
+    assert [len(set(map(term_key, pair.split()))) for pair in same] == [1] * len(same)
+    assert len(set(map(term_key, ["os", "o", "bar", "bass", "base", "win", "wine", "plan", "plane"]))) == 9
 
 
 def test_stages_can_be_swapped_or_left_out(run, train_small, cli):

@@ -1,7 +1,5 @@
 """What an analysed table gains: a column of topics and, in a workbook, two sheets."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -9,10 +7,10 @@ from typing import Any
 from paddle_senti.analysis.topics import Topic
 from paddle_senti.document import Record
 from paddle_senti.tables.writers import Sheet
+from paddle_senti.text.plurals import term_key
 from paddle_senti.text.sentences import sentence_around
 
 _TERMS = 20
-_PLURALS = ((r"(?<=..[^s])s$", ""), (r"(?<=..)(ie|y)$", "i"), (r"(?<=ss|sh|ch|.x|.o)e$", ""))
 
 
 def brief_topics(record: Record) -> str:
@@ -32,7 +30,7 @@ def aspects_sheet(numbered: Callable[[], Iterable[tuple[int, Record]]]) -> Sheet
 
     def rows() -> Iterator[list[Any]]:
         spellings = Counter(aspect["text"].lower() for _, record in numbered() for aspect in record["aspects"] or ())
-        names = {aspect_key(term): term for term, _ in reversed(spellings.most_common())}
+        names = {term_key(term): term for term, _ in reversed(spellings.most_common())}
         for row, record in numbered():
             for aspect in record["aspects"] or ():
                 term, label = aspect["text"], aspect.get("label")
@@ -40,7 +38,7 @@ def aspects_sheet(numbered: Callable[[], Iterable[tuple[int, Record]]]) -> Sheet
                 probability = aspect["probabilities"][label] if label else None
                 yield [
                     row,
-                    names[aspect_key(term)],
+                    names[term_key(term)],
                     term,
                     label,
                     probability,
@@ -49,11 +47,3 @@ def aspects_sheet(numbered: Callable[[], Iterable[tuple[int, Record]]]) -> Sheet
                 ]
 
     return Sheet("aspects", ("row", "aspect", "as written", "label", "probability", "sentence", "topic"), rows())
-
-
-def aspect_key(term: str) -> str:
-    """The same for a term's case and plural variants. It need not be a word."""
-    key = " ".join(unicodedata.normalize("NFKC", term).casefold().split())
-    for ending, stem in _PLURALS:
-        key = re.sub(ending, stem, key)
-    return key

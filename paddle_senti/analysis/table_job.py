@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paddle_senti.analysis.analyzer import Analyzer
-from paddle_senti.analysis.grouping import FoundTopics, NamedTopics
+from paddle_senti.analysis.found_topics import FoundTopics
+from paddle_senti.analysis.named_topics import NamedTopics
 from paddle_senti.analysis.sheets import aspects_sheet, brief_topics, topics_sheet
 from paddle_senti.analysis.spool import Spool
-from paddle_senti.analysis.topic_names import Wanted, read_topics
+from paddle_senti.analysis.topic_names import Wanted, file_or_names, read_topics
 from paddle_senti.analysis.topics import OVERALL, Topic, count_topics, give_topics, subjects, sum_up
 from paddle_senti.core import progress
 from paddle_senti.core.errors import UserError
@@ -121,11 +122,11 @@ class Analysis:
         """Use the user's `topics`, or find them again if None. Renames, merges and additions are forgotten."""
         if topics is None:
             found = FoundTopics(self._stored())
-            self._start_over(lambda records: give_topics(records, found))
+            self._start_over(lambda records: give_topics(records, found.topic_of))
         else:
             wanted = read_topics(topics)
             named = NamedTopics(wanted)
-            self._start_over(lambda records: give_topics(records, named), list(wanted))
+            self._start_over(lambda records: give_topics(records, named.topic_of), list(wanted))
 
     def rename(self, name: str, new_name: str) -> None:
         """If there is a topic called `new_name`, the two are merged."""
@@ -157,10 +158,9 @@ class Analysis:
         named = NamedTopics(wanted)
 
         def step(records: list[Record]) -> None:
-            spans = [pair for record in records for pair in subjects(record)]
-            for (span, _), topic in zip(spans, named([subject for _, subject in spans]), strict=True):
-                span["topic"] = topic or span.get("topic")
             for record in records:
+                for span, subject in subjects(record):
+                    span["topic"] = named.topic_of(subject) or span.get("topic")
                 sum_up(record)
 
         self._listed = [*self._listed, *wanted]
@@ -233,7 +233,7 @@ def summarize(records: Iterable[Record], topics: Wanted | None = None) -> dict[s
         records: What `analyze` gave, perhaps read back from JSON. If they have topics, those are counted.
         topics: Names, names with example words, or a file of them. Without any, topics are found in the records.
     """
-    with Analysis(records, topics=topics) as analysis:
+    with Analysis(records, topics=None if topics is None else file_or_names(topics)) as analysis:
         return analysis.summary()
 
 

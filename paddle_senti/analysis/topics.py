@@ -53,20 +53,22 @@ def subjects(record: Record) -> Iterator[tuple[Record, Subject]]:
         yield opinion, Subject(term, phrase(opinion["text"]))
 
 
-def give_topics(records: Sequence[Record], topics_of: Callable[[list[Subject]], Sequence[str | None]]) -> None:
+def give_topics(records: Iterable[Record], topic_of: Callable[[Subject], str | None]) -> None:
     """Write `topic` into each aspect and opinion, and `topics` into each record."""
-    spans = [pair for record in records for pair in subjects(record)]
-    distinct = list(dict.fromkeys(subject for _, subject in spans))
-    names = dict(zip(distinct, topics_of(distinct), strict=True))
-    for span, subject in spans:
-        span["topic"] = names[subject]
     for record in records:
+        for span, subject in subjects(record):
+            span["topic"] = topic_of(subject)
         sum_up(record)
 
 
 def sum_up(record: Record) -> None:
     """Write `topics`: each one once, with the label that most of its mentions have."""
-    labels = defaultdict(list)
+    said, labels = defaultdict(set), defaultdict(list)
+    for opinion in record.get("opinions") or ():
+        said[opinion["aspect"]].add(opinion.get("topic"))
+    for place, aspect in enumerate(record.get("aspects") or ()):
+        if said[place] and aspect.get("topic") not in said[place]:  # "overpriced pizza" is no complaint about the food
+            aspect["topic"] = None
     for span, label in verdicts(record):
         labels[span["topic"]].append(label)
     record["topics"] = [{"name": name, "label": max(_SIDES, key=own.count)} for name, own in labels.items()]

@@ -66,7 +66,7 @@ def analyze(
 ) -> None:
     """Find the sentiment, the aspects, the topics and the emotion causes of reviews, with no training."""
     from paddle_senti.analysis.table_job import analyze_table
-    from paddle_senti.analysis.topic_names import read_topics
+    from paddle_senti.analysis.topic_names import file_or_names, read_topics
     from paddle_senti.cli import render, sources
     from paddle_senti.cli.console import say
     from paddle_senti.core import files
@@ -81,7 +81,7 @@ def analyze(
     _check_ending(report, "report", ".html", ".htm")
     _check_ending(summary, "summary", ".json")
     sources.check_distinct(source_file, output, report=report, summary=summary)
-    wanted = {name: examples for each in topics for name, examples in read_topics(each).items()} or None
+    wanted = {name: examples for each in topics for name, examples in read_topics(file_or_names(each)).items()} or None
     analyzer = paddle_senti.Analyzer(**stage_choices(given), engine=engine, **runtime_settings(overrides))
     if not (texts or source_file or output or report or summary or wanted):
         render.show_records(analyzer.analyze(lines, explain) for lines in sources.arriving_lines())
