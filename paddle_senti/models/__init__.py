@@ -12,6 +12,7 @@ from paddle_senti.models.encoder.pretrained import (
     PretrainedTaggerSettings,
 )
 from paddle_senti.models.encoder.with_heads import SharedEncoderSettings
+from paddle_senti.models.encoder.with_ngrams import EncoderNgramsSettings
 from paddle_senti.models.papers.conv_memnet import ConvMemnet, ConvMemnetSettings
 from paddle_senti.models.papers.de_cnn import DeCnn, DeCnnSettings
 from paddle_senti.models.papers.dependency_attention import DependencyAttention, DependencyAttentionSettings
@@ -59,6 +60,7 @@ NETWORKS: dict[str, type[NetworkSettings]] = {
     "conv_memnet": ConvMemnetSettings,
     "clause_context": ClauseContextSettings,
     "encoder": SharedEncoderSettings,
+    "encoder_ngrams": EncoderNgramsSettings,
     "pretrained_classifier": PretrainedSettings,
     "pretrained_tagger": PretrainedTaggerSettings,
     "pretrained_polarity": PretrainedPolaritySettings,

@@ -1,11 +1,14 @@
 """Linear classifiers on sets of n-grams, after Wang and Manning, "Baselines and Bigrams" (ACL 2012)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import paddle
 from paddle import Tensor, nn
 
 from paddle_senti.arrays import Floats, Ints, Ragged
 from paddle_senti.core import threads
+from paddle_senti.features.ngrams import NgramFeaturizer
 from paddle_senti.ops.bag import bag_sum
 from paddle_senti.ops.cpu import bridge, svm
 
@@ -34,7 +37,14 @@ class NgramLinear(nn.Layer):
         scores = paddle.stack([*svms, sums[_RATIOS] * by_ratio], axis=2)
         return paddle.concat([scores, -scores], axis=1) if self.sides == 1 else scores  # [B, C, 3]
 
-    def ngram_scores(self, ngrams: Ragged) -> Floats:
+    def add_token_logits(
+        self, featurizer: NgramFeaturizer, texts: Sequence[str], logits: Floats, scales: Floats
+    ) -> None:
+        """Add to `logits` [all the texts' tokens, C] each token's equal part of each n-gram that it is in."""
+        ngrams, owners, tokens, parts = featurizer.occurrences(texts)
+        np.add.at(logits, tokens, (self._ngram_scores(ngrams) @ scales)[owners] * parts[:, None])
+
+    def _ngram_scores(self, ngrams: Ragged) -> Floats:
         """[all the texts' n-grams, C, 3]: what each adds to its text's three scores."""
         rows = bridge.view(self.table.cpu())[ngrams.values].reshape(-1, len(_COLUMNS), self.sides)
         sums = np.zeros((len(ngrams), *rows.shape[1:]))

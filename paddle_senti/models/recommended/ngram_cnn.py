@@ -1,4 +1,4 @@
-"""The default classifier: weighted n-grams beside max-pooled CNNs."""
+"""The n-gram model: weighted n-grams beside max-pooled CNNs."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -82,9 +82,8 @@ class NgramCnn(Classifier):
     def token_logits(self, featurizer: NgramFeaturizer, texts: Sequence[str]) -> Floats:
         """A token gets equal parts of each n-gram that it is in, and of each filter whose peak it is under."""
         words, scales = featurizer.encode(texts).arrays["words"], self.blend.scales.numpy()
-        ngrams, owners, tokens, parts = featurizer.occurrences(texts)
         by_token = Ragged(np.zeros((len(words.values), len(self.blend.bias))), words.offsets)
-        np.add.at(by_token.values, tokens, (self.linear.ngram_scores(ngrams) @ scales[:3])[owners] * parts[:, None])
+        self.linear.add_token_logits(featurizer, texts, by_token.values, scales[:3])
         for cnn in self.cnns:
             cnn.add_token_logits(words, by_token, scales[3] / len(self.cnns))
         return by_token.values
