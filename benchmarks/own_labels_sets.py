@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from corpora.sets import m_absa
-
 from paddle_senti.core.resources import Resource
 from paddle_senti.dataset.catalog import CORPORA
 

@@ -26,19 +26,41 @@ from paddle_senti.core.errors import UserError
 @click.option("-c", "--config", help="A YAML file, or the name of a built-in one such as imdb_cnn.")
 @labelled_options
 @overrides_option
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    help="With no config: about how long it may take on two cores.  [default: 2]",
+)
+@click.option(
+    "--use",
+    type=click.Choice(["encoder", "ngrams", "blend"]),
+    help="With no config: make this model, and not the one that scores best.",
+)
 @click.option("--resume", is_flag=True, help="Go on with a run that was stopped.")
 @click.option("--seeds", type=click.IntRange(1), default=1, help="Train so many times; report mean and spread.")
 def train(
-    config: str | None, data: Path | None, overrides: tuple[str, ...], resume: bool, seeds: int, **reading: Any
+    config: str | None,
+    data: Path | None,
+    overrides: tuple[str, ...],
+    minutes: float | None,
+    use: Any,
+    resume: bool,
+    seeds: int,
+    **reading: Any,
 ) -> None:
-    """Train a model, evaluate it and export it. Prints the run folder."""
+    """Train a model, evaluate it and export it. Prints the run folder.
+
+    With --data and no config, it chooses the best model for the file: the ready model fine-tuned, an n-gram model,
+    or their blend.
+    """
     from paddle_senti.cli import render
     from paddle_senti.cli.console import console
     from paddle_senti.store.run_folder import RunFolder
     from paddle_senti.training import workers
 
     console.quiet |= not workers.is_leader()
-    run = paddle_senti.train(config, data, [*overrides, *data_keys(reading)], resume=resume, seeds=seeds)
+    keys = [*overrides, *data_keys(reading)]
+    run = paddle_senti.train(config, data, keys, minutes=minutes, use=use, resume=resume, seeds=seeds)
     if workers.is_leader():
         render.show_run(RunFolder(run).metrics())
         click.echo(run)

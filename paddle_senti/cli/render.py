@@ -15,6 +15,7 @@ from paddle_senti.document import Record
 from paddle_senti.heads.base import Metrics
 from paddle_senti.heads.explanation import strongest
 from paddle_senti.tables.writers import to_json
+from paddle_senti.training.scores import interval
 
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "yellow"}
 _SHARES = ("f1", "precision", "recall", "position_baseline", "uas", "tag_accuracy")
@@ -38,13 +39,55 @@ def show_metrics(metrics: Metrics) -> None:
 
 
 def show_run(run: Metrics) -> None:
-    if not run["test"]:
+    test, score = run["test"], run.get("score")
+    if score and score["method"] == "held-out":
+        _show_layers(score)
+    elif score and score["method"] != "test":
+        _summarise(score["after"], "cross-validated" if score["method"] == "cross-validation" else "development")
+        _show_gain(score, "those rows")
+        if test:
+            say(f"On the {test['examples']:,} test rows, which chose nothing: accuracy {_accuracy(test)}")
+    elif test:
+        _summarise(test)
+        if score:
+            _show_gain(score, f"{score['after']['examples']:,} of those rows")
+    else:
         say("No texts were held out for testing, so there is no score.")
         return
-    _summarise(run["test"])
     if "std" in run:
         name, spread = next(iter(run["std"]["test"].items()))
         say(f"Means of {len(run['runs'])} runs; {name} has a standard deviation of {spread:.2%}.")
+
+
+def _show_gain(score: Metrics, rows: str) -> None:
+    before, after = score["before"], score.get("after_as_sentiments", score["after"])
+    if not before:
+        return
+    names = f", read as {', '.join(before['per_class'])}" * ("after_as_sentiments" in score)
+    say(f"\nOn {rows}{names}:")
+    for title, metrics in (("the ready model", before), ("your model", after)):
+        say(f"  {title:<15}  accuracy {_accuracy(metrics)}, macro-F1 {metrics['macro_f1']:.1%}")
+    if after["accuracy"] <= before["accuracy"] and after["macro_f1"] <= before["macro_f1"]:
+        say("Training did not help here. Keep to the ready model, or label more rows.")
+
+
+def _show_layers(score: Metrics) -> None:
+    """Each head's headline, before and after."""
+    say("\nOn held-out texts:")
+    for layer in score["layers"]:
+        before, after = (each and each.get(layer, each) for each in (score["before"], score["after"]))
+        key, count = ("accuracy", after["examples"]) if "accuracy" in after else ("f1", after["gold"])
+        beside = f"; the ready model {before[key]:.1%}" if before else ""
+        say(f"  {layer:<9} {key.replace('f1', 'F1')} {_with_interval(after[key], count)} of {count:,}{beside}")
+
+
+def _accuracy(metrics: Metrics) -> str:
+    return _with_interval(metrics["accuracy"], metrics["examples"])
+
+
+def _with_interval(share: float, count: float) -> str:
+    low, high = interval(share, count)
+    return f"{share:.1%} (95% interval {100 * low:.1f} to {high:.1%})"
 
 
 def _line(record: Record) -> Text:
@@ -102,7 +145,7 @@ def _colour(verdict: Record) -> str:
     return _COLOURS.get(verdict.get("label", "").lower().removeprefix("very "), "cyan")
 
 
-def _summarise(metrics: Metrics) -> None:
+def _summarise(metrics: Metrics, kind: str = "held-out") -> None:
     if "per_class" not in metrics:
         shares = (f"{name} {metrics[name]:.1%}" for name in _SHARES if name in metrics)
         say(f"\nOn held-out texts: {', '.join(shares).replace('_', ' ')}")
@@ -110,9 +153,9 @@ def _summarise(metrics: Metrics) -> None:
             say(f"F1 of key words {metrics['keyword']['f1']:.1%}, and of distant causes {metrics['distant']['f1']:.1%}")
         return
     say(
-        f"\nOn {metrics['examples']:,} held-out examples: accuracy {metrics['accuracy']:.1%} "
-        f"(always the commonest label: {metrics['majority_baseline']:.1%}), macro-F1 {metrics['macro_f1']:.1%}, "
-        f"calibration error {metrics['calibration_error']:.3f}"
+        f"\nOn {metrics['examples']:,} {kind} examples: accuracy {_accuracy(metrics)}, macro-F1 {metrics['macro_f1']:.1%}\n"
+        f"Always the commonest label: {metrics['majority_baseline']:.1%}. "
+        f"Calibration error: {metrics['calibration_error']:.3f}"
     )
     labels = list(metrics["per_class"])
     table = Table("true label", box=box.SIMPLE_HEAD)

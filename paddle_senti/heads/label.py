@@ -34,8 +34,7 @@ class LabelHead(Head):
         return self._classes([example.document.label for example in examples])
 
     def prepare(self, train: Split, max_imbalance: float | None) -> None:
-        counts = np.bincount(train.targets[train.known], minlength=len(self.labels)).clip(1)
-        self._class_weights = np.maximum(1, counts.max() / ((max_imbalance or np.inf) * counts)).astype(np.float32)
+        self._class_weights = class_weights(train.targets[train.known], len(self.labels), max_imbalance)
         self.network.solve(train.features, train.targets, self._class_weights[train.targets])
 
     def losses(self, train: Split, rows: Ints, *inputs: Any) -> dict[str, Tensor]:
@@ -88,6 +87,12 @@ class LabelHead(Head):
     def _classes(self, labels: Sequence[str | None]) -> Ints:
         index = {label: place for place, label in enumerate(self.labels)}
         return np.array([index[label] if label else 0 for label in labels], np.int64)
+
+
+def class_weights(classes: Ints, count: int, max_imbalance: float | None) -> Floats:
+    """For each of `count` classes, the weight that brings it up to `max_imbalance` times rarer than the commonest."""
+    sizes = np.bincount(classes, minlength=count).clip(1)
+    return np.asarray(np.maximum(1, sizes.max() / ((max_imbalance or np.inf) * sizes)), np.float32)
 
 
 def verdicts(labels: Sequence[str], probabilities: Any) -> Iterator[tuple[str, dict[str, float]]]:

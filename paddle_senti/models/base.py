@@ -57,6 +57,8 @@ class Network(nn.Layer):
     """The same for its portable form and its export, on a CPU."""
     head_layers: tuple[str, ...] = ("output", "head")
     """The names of the layers that make its own head. All others are its body."""
+    class_columns = ("output", 0)
+    """For a head's branch: the layer that has a column for each class, and the first of those columns."""
     state_size = 0
     """The D of `read`, if it has one."""
 

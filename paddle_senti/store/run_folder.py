@@ -53,11 +53,19 @@ class RunFolder:
     def data_paths(self) -> dict[str, str]:
         return dict(json.loads(self._data.read_bytes())) if self._data.exists() else {}
 
+    def stopped_recipe(self) -> dict[str, Any]:
+        """The recipe of a run that was stopped here. Empty if there is none."""
+        return {} if self.finished or not self._recipe.exists() else dict(json.loads(self._recipe.read_bytes()))
+
     def settings_to_resume(self) -> dict[str, Any]:
         """Overrides that let a stopped run of format version 1 go on with the words and texts that it began with."""
-        if self.finished or not self._recipe.exists():
-            return {}
-        return {key: value for key, value in _IN_VERSION_1.items() if key not in json.loads(self._recipe.read_bytes())}
+        recipe = self.stopped_recipe()
+        return {key: value for key, value in _IN_VERSION_1.items() if recipe and key not in recipe}
+
+    def drop_checkpoints(self) -> None:
+        """A finished run needs only its recipe, and an encoder's checkpoint is larger than its model."""
+        for file in self.checkpoint.glob("*.safetensors"):
+            file.unlink()
 
     @contextmanager
     def claimed(self, recipe: Mapping[str, Any], resume: bool) -> Iterator[None]:

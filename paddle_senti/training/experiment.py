@@ -21,8 +21,10 @@ from paddle_senti.inference.export import export_graph
 from paddle_senti.store.model import Model, find_model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.store.saving import save
+from paddle_senti.tables.memory import Data
 from paddle_senti.training import starting, workers
-from paddle_senti.training.loop import fit
+from paddle_senti.training.automatic import job as automatic
+from paddle_senti.training.learning import Job, Learnt, as_configured
 from paddle_senti.training.preparation import Prepared, prepare
 
 logger = logging.getLogger(__name__)
@@ -38,19 +40,28 @@ _NO_EFFECT_ON_WEIGHTS = (
 
 def train(
     config: str | Path | None = None,
-    data: str | Path | None = None,
+    data: Data | None = None,
     overrides: Overrides = None,
     *,
+    minutes: float | None = None,
+    use: automatic.Use | None = None,
     resume: bool = False,
     seeds: int = 1,
+    export: bool = True,
     on_progress: progress.Listener | None = None,
 ) -> Path:
     """Train, evaluate and export. Returns the run folder.
 
-    `config` is a YAML file or a name in configs/; without it, the default classifier learns from the file `data`.
-    `overrides` set the config's keys. `resume` goes on with a run that was stopped. Several `seeds` or splits each get
-    a run, in `seed-N/` or `split-N/`, and the folder's own model is the first one's. `on_progress` is called with a
-    `Progress` at each step.
+    Args:
+        config: A YAML file or a name in configs/. Without it, the best model for `data` is chosen.
+        data: A labelled file, or a pandas or Polars data frame.
+        overrides: Values for the config's keys. With no config, a recipe's keys are those of the n-gram model.
+        minutes: With no config, about how long it may take on two cores. 2 by default.
+        use: With no config, the model to make whatever its score: `encoder`, `ngrams` or `blend`.
+        resume: Go on with a run that was stopped.
+        seeds: Several seeds or splits each get a run, in `seed-N/` or `split-N/`. The folder's own model is the first's.
+        export: Whether to write the graph for Paddle Inference. The model predicts without it.
+        on_progress: Called with a `Progress` at each step.
     """
     if seeds < 1:
         raise UserError("seeds must be at least 1.")
@@ -60,17 +71,24 @@ def train(
     runtime.configure(settings)
     workers.join()
     with progress.reported_to(on_progress):
-        start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
-        suited = {"training": start.config.model.fine_tuning} if start and config is None else {}
-        to_resume = workers.from_leader(top.settings_to_resume()) if resume else {}
-        settings = load_config(config, overridden(overridden({} if to_resume else suited, overrides), to_resume), data)
-        if start:
-            settings = starting.continuing(settings, start, has_config=config is not None)
-        _train_each(settings, start, top, seeds, resume)
+        is_automatic = automatic.is_automatic(config is not None, settings, overrides, minutes, use)
+        if is_automatic and not (resume and automatic.began_as_ngrams(top)):
+            job = automatic.automatic_job(settings, overrides, minutes, use)
+        else:
+            start = Model.read(_obtain(settings, str(settings.init_from))) if settings.init_from else None
+            suited = {"training": start.config.model.fine_tuning} if start and config is None else {}
+            to_resume = workers.from_leader(top.settings_to_resume()) if resume else {}
+            overrides = overridden(overridden({} if to_resume else suited, overrides), to_resume)
+            settings = automatic.ngrams_for(load_config(config, overrides, data), minutes)
+            if start:
+                settings = starting.continuing(settings, start, has_config=config is not None)
+            job = Job(settings, start, partial(as_configured, start))
+        _train_each(job, top, seeds, resume, export)
     return top.path
 
 
-def _train_each(settings: Config, start: Model | None, top: RunFolder, seeds: int, resume: bool) -> None:
+def _train_each(job: Job, top: RunFolder, seeds: int, resume: bool, export: bool) -> None:
+    settings = job.settings
     splits = range(settings.data.split, settings.data.split + (settings.data.splits or 1))
     runs = {
         (split, seed): top.part(split if len(splits) > 1 else None, seed if seeds > 1 else None)
@@ -80,11 +98,11 @@ def _train_each(settings: Config, start: Model | None, top: RunFolder, seeds: in
 
     @lru_cache(1)
     def prepared(split: int) -> Prepared:
-        return prepare(_of_one_run(settings, settings.seed, split), start, partial(_obtain, settings))
+        return prepare(_of_one_run(settings, settings.seed, split), job.start, partial(_obtain, settings))
 
     digests = {"the data": prepared(splits[0]).digest, "the texts or the test data": prepared(splits[0]).other_digest}
     with (
-        top.claimed({**_recipe(settings), **digests, "--seeds": seeds}, resume)
+        top.claimed({**_recipe(settings), **job.recipe, **digests, "--seeds": seeds}, resume)
         if workers.is_leader()
         else nullcontext()
     ):
@@ -93,17 +111,20 @@ def _train_each(settings: Config, start: Model | None, top: RunFolder, seeds: in
                 ready = prepared(split)
                 with paddle.utils.unique_name.guard():  # the optimiser's state is saved under Paddle's generated names
                     runtime.seed(seed)
-                    model = ready.new_model(_of_one_run(settings, seed, split))
-                    _fit_and_finish(model, ready.corpus, start, run, with_graph=len(splits) == 1)
+                    learnt = job.learn(ready, _of_one_run(settings, seed, split), run)
+                    if workers.is_leader():
+                        _finish(learnt, ready.corpus, run, with_graph=export and len(splits) == 1)
         if workers.is_leader() and not top.finished:
-            save_and_export(Model.read(runs[splits[0], settings.seed].model), top)
+            save_and_export(Model.read(runs[splits[0], settings.seed].model), top, export)
             top.remember_data(settings.data)
             top.finish(_over_runs([run.metrics() for run in runs.values()]))
 
 
-def save_and_export(model: Model, run: RunFolder) -> None:
+def save_and_export(model: Model, run: RunFolder, export: bool = True) -> None:
     """Write `model` into `run`. It is whole before the export begins, and stays if that fails."""
     save(model, run.model, replace=True)
+    if not export:
+        return
     try:
         export_graph(model, run.model)
     except Exception as error:
@@ -127,28 +148,16 @@ def _obtain(settings: Config, name: str) -> Path:
     return workers.from_leader(run.model)
 
 
-def _fit_and_finish(model: Model, corpus: Corpus, start: Model | None, run: RunFolder, with_graph: bool) -> None:
-    heads, settings = model.heads, model.config.training
-    train, dev, test = heads.training_splits(corpus.train), heads.splits(corpus.dev), heads.splits(corpus.test)
-    if not train:
-        raise UserError("None of the training texts can be learnt from. Check the counts above.")
-    if start:
-        starting.take_weights(model, start)
-    else:
-        model.network.initialize(next(iter(train.values())).features)
-    fit(model, train, dev, test, run)
-    if not workers.is_leader():
-        return
-    dev_scores = heads.metrics(dev)
-    if settings.reuse_dev and dev:
-        heads.prepare(heads.training_splits([*corpus.train, *corpus.dev]), settings.max_imbalance)
-    if with_graph:
-        save_and_export(model, run)
-    else:
-        save(model, run.model, replace=True)
+def _finish(learnt: Learnt, corpus: Corpus, run: RunFolder, with_graph: bool) -> None:
+    model, heads = learnt.model, learnt.model.heads
+    save_and_export(model, run, with_graph)
     run.remember_data(model.config.data)
-    test_scores = heads.metrics(test)
-    run.finish({"test": as_report(test_scores), "dev": as_report(dev_scores)})
+    test_scores = heads.metrics(heads.splits(corpus.test))
+    run.finish({"test": as_report(test_scores), **learnt.metrics})
+    if "choice" in learnt.metrics:
+        run.drop_checkpoints()
+        logger.info(learnt.metrics["choice"]["reason"])
+        return
     split = f"split {model.config.data.split}, " if model.config.data.splits else ""
     for layer, metrics in test_scores.items():
         headline, title = heads[layer].headline, f"{layer} " if len(test_scores) > 1 else ""
@@ -173,9 +182,12 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
 
 def _over_runs(runs: Sequence[Metrics]) -> Metrics:
     def combine(values: Sequence[Any], how: Any) -> Any:
+        if any(value is None for value in values):
+            return None
         if isinstance(values[0], dict):
             keys = [key for key, value in values[0].items() if not isinstance(value, list)]
-            return {key: combine([value[key] for value in values], how) for key in keys}
-        return None if values[0] is None else how(values)
+            return {key: combine([value.get(key) for value in values], how) for key in keys}
+        return how(values)
 
-    return {**combine(runs, statistics.mean), "std": combine(runs, statistics.stdev), "runs": list(runs)}
+    scores = [{split: run[split] for split in ("test", "dev")} for run in runs]
+    return {**combine(scores, statistics.mean), "std": combine(scores, statistics.stdev), "runs": list(runs)}

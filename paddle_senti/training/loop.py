@@ -27,18 +27,20 @@ logger = logging.getLogger(__name__)
 _SHUFFLE, _STEP = 1, 2  # separate streams of one seed
 
 
-def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) -> None:
+def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder | None, title: str = "Training") -> None:
     """Train from the checkpoint of `run`, if any, and leave the model with the weights of its best epoch on `dev`.
 
     An epoch is one pass over the first of the `train` splits. `test` is only logged, and only if the config asks.
+    With no `run`, nothing is kept on disk. `title` names the stage for the listener.
     """
     network, settings, seed = model.network, model.config.training, model.config.seed
     model.heads.prepare(train, settings.max_imbalance)
-    state = workers.from_leader(Checkpoint.read(run.checkpoint) if workers.is_leader() else Checkpoint())
+    run, origin = run if workers.is_leader() else None, str(run and run.checkpoint)
+    state = workers.from_leader(Checkpoint.read(run.checkpoint) if run else Checkpoint())
     progress, parameters = state.progress, [weight for weight in network.parameters() if weight.trainable]
     optimizer = make_optimizer(settings, *network.body_and_head_weights())
     if state.weights:
-        set_weights(network, state.weights, str(run.checkpoint))
+        set_weights(network, state.weights, origin)
         optimizer.set_state_dict({name: paddle.to_tensor(array) for name, array in state.optimizer.items()})
         state.weights, state.optimizer = {}, {}
 
@@ -48,8 +50,8 @@ def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) 
     saved_at, order = time.monotonic(), None
     with (
         runtime.without_views(),
-        scalar_log(run.vdl if workers.is_leader() else None, progress) as log,
-        stage("Training", last_step, progress.step) as report,
+        scalar_log(run.vdl if run else None, progress) as log,
+        stage(title, last_step, progress.step) as report,
     ):
         if not parameters:
             _end_epoch(model, dev, 1, state, log)
@@ -74,12 +76,12 @@ def fit(model: Model, train: Splits, dev: Splits, test: Splits, run: RunFolder) 
                 _end_epoch(model, dev, epoch + 1, state, log)
                 progress.stopped = epoch + 1 - progress.best_epoch >= (settings.patience or math.inf)
             is_due = time.monotonic() - saved_at >= settings.checkpoint_seconds
-            if workers.is_leader() and (is_due or progress.stopped or progress.step == last_step):
+            if run and (is_due or progress.stopped or progress.step == last_step):
                 state.weights, state.optimizer = _arrays(network.state_dict()), _arrays(optimizer.state_dict())
                 state.write(run.checkpoint)
                 saved_at = time.monotonic()
     if state.best_weights:
-        set_weights(network, state.best_weights, str(run.checkpoint))
+        set_weights(network, state.best_weights, origin)
 
 
 def _arrays(tensors: Mapping[str, paddle.Tensor]) -> dict[str, Array]:

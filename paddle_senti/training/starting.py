@@ -1,5 +1,6 @@
 """Starting a run from another model, whose heads and labels it may keep, add to or replace."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -47,6 +48,9 @@ def take_weights(model: Model, start: Model) -> None:
     weights.update({name: array for name, array in earlier.items() if not start.network.is_in_head(name)})
 
     for name in [name for name in weights if name in earlier and model.network.is_in_head(name)]:
+        if settings.model.head is None and not name.startswith("added."):  # it serves all the heads
+            weights[name] = earlier[name]
+            continue
         layer = _layer_of(name, settings)
         before, now = start.labels.get(layer, []), model.labels.get(layer, [])
         if not _keeps_head(settings, start, layer) or (settings.init_labels == "replace" and before != now):
@@ -56,6 +60,32 @@ def take_weights(model: Model, start: Model) -> None:
         elif (earlier[name].shape[-1], weights[name].shape[-1]) == (len(before), len(now)):
             weights[name] = np.concatenate([earlier[name], weights[name][..., len(before) :]], axis=-1)
     set_weights(model.network, weights, str(settings.init_from))
+    if settings.init_labels == "add":
+        added = [HEADS[name].layer for name in settings.heads if name in start.config.heads]
+        labels = {layer: (start.labels[layer], model.labels[layer]) for layer in added if layer in start.labels}
+        take_heads(model, start, {layer: places_in(*both) for layer, both in labels.items()})
+
+
+def take_heads(model: Model, start: Model, sources: Mapping[Layer, Sequence[int | None]]) -> None:
+    """Give `model` the added heads of `start`, under its own labels.
+
+    `sources` has, for each label of a layer, the place of the earlier label that it starts as, or None for a new one.
+    """
+    for layer, places in sources.items():
+        branch, weights = model.heads[layer].network, weights_of(start.heads[layer].network)
+        (owner, first), fresh = branch.class_columns, weights_of(branch)
+        for name in (f"{owner}.weight", f"{owner}.bias"):
+            before, classes, after = np.split(weights[name], [first, first + len(start.labels[layer])], axis=-1)
+            columns = [
+                fresh[name][..., first + own] if place is None else classes[..., place]
+                for own, place in enumerate(places)
+            ]
+            weights[name] = np.concatenate([before, np.stack(columns, axis=-1), after], axis=-1)
+        set_weights(branch, weights, str(model.config.init_from))
+
+
+def places_in(earlier: Sequence[str], labels: Sequence[str | None]) -> list[int | None]:
+    return [earlier.index(label) if label in earlier else None for label in labels]
 
 
 def _layer_of(head_weight: str, settings: Config) -> Layer:

@@ -24,6 +24,8 @@ class LabelBranch(Classifier):
 class AttendedLabelBranch(Classifier):
     """Each token votes for the labels, with a learnt weight. One complaint can so outweigh pages of plain facts."""
 
+    class_columns = ("output", 1)
+
     def __init__(self, size: int, classes: int) -> None:
         super().__init__()
         self.output = nn.Linear(size, 1 + classes, weight_attr=nn.initializer.Normal(std=0.02))
@@ -67,6 +69,8 @@ class TokenLabelBranch(Network):
 
 class OpinionBranch(TagBranch):
     """Tags for the opinions' words and, for each token, the values whose means over a span label and link it."""
+
+    class_columns = ("values", 0)
 
     def __init__(self, size: int, classes: int) -> None:
         super().__init__(size)
