@@ -1,4 +1,4 @@
-"""The sets of own_labels.py, each as training rows and test rows of (text, label). `reviews` learnt from none of the six."""
+"""The sets of own_labels.py, as training and test rows of (text, label). `reviews` learnt from none of the six."""
 
 import json
 import random

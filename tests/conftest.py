@@ -26,6 +26,7 @@ from paddle_senti import runtime
 from paddle_senti.cli import main
 from paddle_senti.config import overridden
 from paddle_senti.models import NETWORKS
+from paddle_senti.training.automatic import budget, job
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -70,9 +71,9 @@ def reviews_file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def run(tmp_path_factory, reviews_file):
-    """The default classifier, trained once. Tests must not change it."""
+    """The n-gram model, trained once. Tests must not change it."""
     return paddle_senti.train(
-        data=reviews_file, overrides={"output_dir": tmp_path_factory.mktemp("runs") / "模型 目录"}
+        data=reviews_file, use="ngrams", overrides={"output_dir": tmp_path_factory.mktemp("runs") / "模型 目录"}
     )
 
 
@@ -118,6 +119,14 @@ def train_small(tmp_path_factory, reviews_file):
         return paddle_senti.train(overrides=overridden(overridden({}, overrides), extra))
 
     return train
+
+
+@pytest.fixture
+def small_start(train_small, monkeypatch):
+    """`train` with no config starts from a tiny encoder, and plans its work as for one kind of processor."""
+    monkeypatch.setattr(job, "START", train_small("encoder") / "model")
+    monkeypatch.setattr(budget, "_SPEEDS", dict.fromkeys(budget._SPEEDS, (4_000, 450)))
+    return job.START
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_the_two_languages_have_the_same_code():
     assert english == chinese
 
 
-def test_the_readmes_commands(cli, small_imdb):
+def test_the_readmes_commands(cli, small_imdb, small_start):
     workbook = openpyxl.Workbook()
     for row in [("review", "label", "product"), *((*row, "A") for row in reviews(100))]:
         workbook.active.append(row)

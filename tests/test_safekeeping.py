@@ -84,7 +84,7 @@ def test_texts_are_counted_once_for_each_word(texts):
 
 def test_a_file_with_no_shared_word_is_refused():
     with pytest.raises(UserError, match="No word is in 3 different training texts"):
-        paddle_senti.train(data=write_csv("t.csv", [HEADER, ("love it", "a"), ("hate this", "b")]))
+        paddle_senti.train(data=write_csv("t.csv", [HEADER, ("love it", "a"), ("hate this", "b")]), use="ngrams")
 
 
 def test_eval_finds_the_test_split_from_a_run_but_not_from_a_copy(run):

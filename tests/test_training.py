@@ -26,7 +26,9 @@ SMALL_CNN = ["model.emb_dim=8", "model.hid_dim=16"]
 
 
 def train(data, *overrides, config=None, **options):
-    return paddle_senti.train(config, data, ["output_dir=run", *overrides], **options)
+    is_spelt_out = config or any(key.startswith("init_from") for key in overrides)
+    use = None if is_spelt_out else "ngrams"
+    return paddle_senti.train(config, data, ["output_dir=run", *overrides], use=use, **options)
 
 
 def label(run, text, engine="dynamic"):
@@ -133,7 +135,8 @@ def test_three_classes_from_stars_and_a_tiny_file(cli):
     write_csv(
         "t.csv", [("said", "n"), ("love it", 5), ("love this", 4), ("so so", 3), ("hate it", 1), ("hate this", 2)]
     )
-    cli("train", "--data", "t.csv", "--text-column", "said", "--label-column", "n", "--stars", "-o", "data.min_texts=1")
+    reading = ["--text-column", "said", "--label-column", "n", "--stars"]
+    cli("train", "--data", "t.csv", *reading, "--use", "ngrams", "-o", "data.min_texts=1")
     assert [label("output/t", text) for text in ("love", "so so", "hate")] == ["positive", "neutral", "negative"]
     assert '"accuracy": 1.0' in cli("eval", "-m", "output/t", "--data", "t.csv").stdout  # read as in training
     assert "No test split" in cli("eval", "-m", "output/t", fails=True).stderr

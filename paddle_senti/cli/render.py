@@ -153,7 +153,8 @@ def _summarise(metrics: Metrics, kind: str = "held-out") -> None:
             say(f"F1 of key words {metrics['keyword']['f1']:.1%}, and of distant causes {metrics['distant']['f1']:.1%}")
         return
     say(
-        f"\nOn {metrics['examples']:,} {kind} examples: accuracy {_accuracy(metrics)}, macro-F1 {metrics['macro_f1']:.1%}\n"
+        f"\nOn {metrics['examples']:,} {kind} examples: accuracy {_accuracy(metrics)}, "
+        f"macro-F1 {metrics['macro_f1']:.1%}\n"
         f"Always the commonest label: {metrics['majority_baseline']:.1%}. "
         f"Calibration error: {metrics['calibration_error']:.3f}"
     )

@@ -59,7 +59,7 @@ def train(
         minutes: With no config, about how long it may take on two cores. 2 by default.
         use: With no config, the model to make whatever its score: `encoder`, `ngrams` or `blend`.
         resume: Go on with a run that was stopped.
-        seeds: Several seeds or splits each get a run, in `seed-N/` or `split-N/`. The folder's own model is the first's.
+        seeds: Several seeds or splits each get a run, in `seed-N/` or `split-N/`. The folder's model is the first's.
         export: Whether to write the graph for Paddle Inference. The model predicts without it.
         on_progress: Called with a `Progress` at each step.
     """

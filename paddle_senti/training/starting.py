@@ -30,6 +30,8 @@ def with_earlier_labels(corpus: Corpus, settings: Config, start: Model) -> Corpu
     """Put `start`'s labels first where they are added to, and keep them for a head that the data has nothing for."""
     labels = dict(corpus.labels)
     for layer, earlier in start.labels.items():
+        if layer not in settings.layers:
+            continue
         if layer not in labels:
             labels[layer] = earlier
         elif settings.init_labels == "add":

@@ -1,7 +1,5 @@
 """A file of aspects, or a corrected output of `analyze`: the ready model's heads for its layers are fine-tuned."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from paddle_senti.config import Config
@@ -28,8 +26,6 @@ def learn_aspects(start: Model, budget: Budget, prepared: Prepared, settings: Co
     pieces, held = mean_pieces(start.featurizer, corpus.train), [*corpus.dev, *corpus.test]
     scored = 3 * len(corpus.dev if settings.data.test_file else held) * len(taught)
     epochs = budget.after_reading(min(scored * pieces, budget.readable / 2)).epochs(settings, len(corpus.train), pieces)
-    labels = {layer: names for layer, names in corpus.labels.items() if layer in kept}
-    prepared = replace(prepared, corpus=replace(corpus, labels=labels))
     model = prepared.new_model(for_epochs(settings, epochs, len(corpus.train)))
 
     starting.take_weights(model, start)
@@ -43,7 +39,7 @@ def learn_aspects(start: Model, budget: Budget, prepared: Prepared, settings: Co
     if "label" in dev:
         outputs = heads.pass_of("label").outputs_of(heads["label"], Pass.run, dev["label"].features)
         logits = np.log(np.asarray(outputs["probabilities"]).clip(1e-30))[:, :, None]
-        fitted = calibrated(logits, [1.0], dev["label"].targets, np.ones(len(labels["label"])))
+        fitted = calibrated(logits, [1.0], dev["label"].targets, np.ones(len(model.labels["label"])))
         branch = heads["label"].network
         HeadWeights.of(branch).rescaled(fitted.scales.item(), fitted.bias).write(branch)
 

@@ -68,8 +68,8 @@ class HeadSolver:
         size, mean = inputs.shape[1] - 1, inputs.mean(axis=0)
         prior = np.zeros((size + 1, len(weights))) if meanings is None else self._ready.votes[:, meanings]
         # Every feature is linear in the vector, so that the result folds into one layer.
-        spread = np.sqrt(inputs.var(axis=0).sum()).clip(1e-6)
-        basis = np.hstack([np.eye(size + 1, size) / spread, self._ready.votes * _SENTIMENT_SCALE])
+        length = np.linalg.norm(inputs, axis=1).mean()
+        basis = np.hstack([np.eye(size + 1, size) / length, self._ready.votes * _SENTIMENT_SCALE])
         basis[-1] -= mean @ basis
         basis = np.column_stack([basis, np.eye(size + 1)[-1]])
         change = _regression(inputs[rows] @ basis, inputs[rows] @ prior, classes, weights[classes])

@@ -62,8 +62,7 @@ def is_automatic(
 
 def began_as_ngrams(run: RunFolder) -> bool:
     """Whether the run that was stopped here is of the n-gram model, as all were before the model could be chosen."""
-    recipe = run.stopped_recipe()
-    return recipe.get("model.name") == "ngram_cnn"
+    return run.stopped_recipe().get("model.name") == "ngram_cnn"
 
 
 def ngrams_for(settings: Config, minutes: float | None) -> Config:
@@ -85,7 +84,7 @@ def automatic_job(ngrams: Config, overrides: Mapping[str, Any], minutes: float |
         "init_from": START,
         "init_labels": overrides.get("init_labels", "replace"),
         "features": start.config.features,
-        "model": start.config.model,
+        "model": start.config.model.model_copy(update={"word_embeddings": "frozen"}),  # so that no word leaves a trace
         "heads": [name for name in start.config.heads if HEADS[name].layer in layers],
         "head_weights": start.config.head_weights,
         "training": TrainingSettings(**{**start.config.model.fine_tuning, "decay": "linear", "keep": "last", **free}),

@@ -89,7 +89,8 @@ class LabelLearner:
             if linear and use:
                 linear.solve(without=_NO_ROWS)
                 model = blend_of(model, linear.model)
-            choice = {"model": use or "encoder", "reason": "There are too few rows to compare models on."}
+            name = use or "encoder"
+            choice = {"model": name, "reason": f"Chose {_TITLES[name]}. There are too few rows to compare models on."}
             return Learnt(model, {"dev": None, "choice": choice, "score": None})
 
         scores = {"head": self._head_scores(self._sharpness)}
