@@ -60,7 +60,7 @@ def show_run(run: Metrics) -> None:
 
 
 def _show_gain(score: Metrics, rows: str) -> None:
-    before, after = score["before"], score.get("after_as_sentiments", score["after"])
+    before, after = score["before"], score.get("after_as_sentiments") or score["after"]
     if not before:
         return
     names = f", read as {', '.join(before['per_class'])}" * ("after_as_sentiments" in score)

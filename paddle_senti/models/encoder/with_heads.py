@@ -22,9 +22,9 @@ class SharedEncoderSettings(EncoderSettings):
 class SharedEncoder(Network):
     """Tokens that share a piece, as Chinese characters do, are told apart by which edge of it they lie at."""
 
-    inputs = (*Encoder.inputs, "edges")
+    inputs: tuple[str, ...] = (*Encoder.inputs, "edges")
     batch_tokens, graph_batch_tokens = 4096, Encoder.graph_batch_tokens  # the heads keep several values for each token
-    head_layers = ("edges",)
+    head_layers: tuple[str, ...] = ("edges",)
 
     def __init__(self, featurizer: PieceFeaturizer, settings: EncoderSettings) -> None:
         super().__init__()

@@ -215,5 +215,5 @@ def _folds(documents: Sequence[Document], count: int) -> list[Ints]:
     parts = hold_out(documents, *[1 / count] * (count - 1))
     part_of = {id(document): number for number, part in enumerate(parts) for document in part}
     numbers = np.array([part_of[id(document)] for document in documents])
-    folds = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+    folds: list[Ints] = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
     return folds if len(documents) >= _FEWEST_FOLDED and len(folds) > 1 else []
