@@ -16,6 +16,7 @@ from paddle_senti.core import cache, files
 from paddle_senti.core.errors import UserError
 from paddle_senti.heads.passes import Heads
 from paddle_senti.inference.engine import SIGNATURE, Graph, InferenceEngine, ascii_folder
+from paddle_senti.inference.reading import reading_rules
 from paddle_senti.store.model import Model, json_bytes
 from paddle_senti.store.saving import GRAPH_FOLDER
 
@@ -81,6 +82,7 @@ def checked_graph(model: Model) -> Graph:
         "output": next(iter(outputs.values())),
         "labels": model.heads.first.labels,
         "labels_by_layer": model.labels,
+        "reading": reading_rules(model),
         "batch_tokens": model.network.graph_batch_tokens,
         "paddle": paddle.__version__,
         "model_digest": model.digest(),

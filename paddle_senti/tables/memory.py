@@ -44,9 +44,7 @@ def strings(texts: str | Iterable[Any], text_column: str | None = None) -> list[
     if isinstance(texts, str):
         return [texts]
     if is_frame(texts):
-        with flags_as(r"\1_column=NAME"):
-            at = TEXT.find(frame_table(texts), None if text_column is None else str(text_column))
-        cells = _column(texts, at).to_list()
+        cells = _column(texts, _text_place(texts, text_column)).to_list()
     elif _is_missing(texts):
         return [""]
     elif isinstance(texts, bytes | bytearray | Mapping) or not isinstance(texts, Iterable):
@@ -61,6 +59,11 @@ def strings(texts: str | Iterable[Any], text_column: str | None = None) -> list[
     if any(found) and not any(isinstance(cell, str) for cell in cells):
         raise UserError("These are numbers, flags or dates, not texts. Give the column that holds the texts.")
     return found
+
+
+def text_column_of(frame: Frame, requested: str | None) -> str:
+    """The name of the column that `strings` reads."""
+    return str(frame.columns[_text_place(frame, requested)])
 
 
 def is_frame(value: Any) -> bool:
@@ -136,6 +139,11 @@ def flags_as(argument: str) -> Iterator[None]:
 
 def _is_a(value: Any, library: str, kind: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(library), kind, ()))
+
+
+def _text_place(frame: Frame, requested: str | None) -> int:
+    with flags_as(r"\1_column=NAME"):
+        return TEXT.find(frame_table(frame), None if requested is None else str(requested))
 
 
 def _column(frame: Frame, at: int) -> Any:

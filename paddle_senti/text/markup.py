@@ -28,6 +28,7 @@ _PLACEHOLDER = re.compile(
     r"|(?:系[统統])?(?:默[认認]|自[动動])(?:好[评評]|[评評][价價])",
     re.IGNORECASE,
 )
+_SMILEY = re.compile(r"[:;]['-]?[()/]|[()]-?:")
 _LONGEST_PLACEHOLDER = 120
 _AROUND = " \t\r\n.,;:!?*_-~/\\'\"()[]<>。，！？、（）【】…—"
 
@@ -38,7 +39,7 @@ def is_placeholder(text: str) -> bool:
         return False
     words = text.strip(_AROUND)
     if not words:
-        return not re.search(r"[:;]['-]?[()/]|[()]-?:", text)  # a smiley is an opinion
+        return not _SMILEY.search(text)  # a smiley is an opinion
     return _PLACEHOLDER.fullmatch(words) is not None
 
 
@@ -48,6 +49,14 @@ def readable(text: str) -> str:
         text = _ENTITY.sub(_spelt_out, text)
     text = _NOISE.sub(lambda noise: " " * len(noise[0]), text)
     return " " * len(text) if is_placeholder(text.replace(FILLER, "")) else text
+
+
+def patterns() -> dict[str, str]:
+    """`readable`'s three steps as regular expressions, for a model's export. The last must match a whole text."""
+    around, is_short = f"[{re.escape(_AROUND)}]*", rf"(?![\s\S]{{{_LONGEST_PLACEHOLDER + 1}}})"
+    words = f"{around}(?i:{_PLACEHOLDER.pattern}){around}"
+    bare = rf"(?![\s\S]*(?:{_SMILEY.pattern})){around}"
+    return {"entity": _ENTITY.pattern, "noise": _NOISE.pattern, "placeholder": f"{is_short}(?:{words}|{bare})"}
 
 
 def _spelt_out(entity: re.Match[str]) -> str:
