@@ -8,6 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from paddle_senti import runtime
+from paddle_senti.analysis.named_topics import NamedTopics
+from paddle_senti.analysis.sheets import brief_topics
+from paddle_senti.analysis.topic_names import Wanted, file_or_names, read_topics
+from paddle_senti.analysis.topics import give_topics
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.records import to_records
@@ -74,6 +78,7 @@ class Analyzer:
         explain: bool = False,
         vectors: bool = False,
         *,
+        topics: Wanted | None = None,
         text_column: str | None = None,
         as_frame: bool = False,
     ) -> Records | Frame:
@@ -82,13 +87,19 @@ class Analyzer:
         `explain` adds each token's weight in the label, and `vectors` gives each opinion a vector for what it is about.
         `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
         a frame in place of the records: the input with its index, and the columns that a scored file gains.
+        `topics` are names, names with example words, or the `Path` of a file. Each record gains those that it is about.
         """
+        named = None if topics is None else NamedTopics(read_topics(topics))
         options = [option for option, is_wanted in {"explain": explain, "vectors": vectors}.items() if is_wanted]
         documents, records = self._read(strings(texts, text_column), _READY, options)
         for document, record in zip(documents, records, strict=True):
             sides = {*document.labels("polarity"), *document.labels("opinions")}
             record["mixed"] = None if document.aspects is None else {POSITIVE, NEGATIVE} <= sides
-        return scored_frame(texts, records, self.columns(records), explain) if as_frame else Records(records)
+        if named:
+            give_topics(records, named.topic_of)
+        return (
+            scored_frame(texts, records, self.columns(records, bool(named)), explain) if as_frame else Records(records)
+        )
 
     def sentiment(
         self,
@@ -102,7 +113,8 @@ class Analyzer:
         _, records = self._read(strings(texts, text_column), {"label": _FAST_TIER}, ["explain"] if explain else [])
         return scored_frame(texts, records, _label_columns(records), explain) if as_frame else Records(records)
 
-    def columns(self, records: Sequence[Record]) -> dict[str, list[Any]]:
+    @staticmethod
+    def columns(records: Sequence[Record], with_topics: bool = False) -> dict[str, list[Any]]:
         """`analyze`'s records as the columns that a scored table gains."""
 
         def column(key: str) -> list[Any]:
@@ -117,6 +129,7 @@ class Analyzer:
             "aspects": column("aspects"),
             "opinions": column("opinions"),
             "emotions": column("emotions"),
+            **({"topics": list(map(brief_topics, records))} if with_topics else {}),
         }
 
     def _read(
@@ -176,15 +189,22 @@ class Analyzer:
 
 def analyze(
     texts: str | Iterable[Any],
-    explain: bool = False,
+    explain: bool | Wanted = False,
     *,
+    topics: Wanted | None = None,
     text_column: str | None = None,
     as_frame: bool = False,
     **choices: Any,
 ) -> Records | Frame:
-    """`Analyzer.analyze` with the ready models. With `Analyzer`'s `choices`, each call loads its models anew."""
+    """`Analyzer.analyze` with the ready models. With `Analyzer`'s `choices`, each call loads its models anew.
+
+    `topics` may also come second, in place of `explain`, and a file of them may be named by a string.
+    """
+    if isinstance(explain, Path | Iterable):
+        explain, topics = False, explain
+    topics = None if topics is None else file_or_names(topics)
     analyzer = Analyzer(**choices) if choices else _with_ready_models()
-    return analyzer.analyze(texts, explain, text_column=text_column, as_frame=as_frame)
+    return analyzer.analyze(texts, explain, topics=topics, text_column=text_column, as_frame=as_frame)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Analysing a whole table. The model reads it once; its topics can then be counted, changed and written at will."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from paddle_senti.analysis.analyzer import Analyzer
 from paddle_senti.analysis.found_topics import FoundTopics
 from paddle_senti.analysis.named_topics import NamedTopics
-from paddle_senti.analysis.sheets import aspects_sheet, brief_topics, topics_sheet
+from paddle_senti.analysis.sheets import aspects_sheet, topics_sheet
 from paddle_senti.analysis.spool import Spool
 from paddle_senti.analysis.topic_names import Wanted, file_or_names, read_topics
 from paddle_senti.analysis.topics import OVERALL, Topic, count_topics, give_topics, subjects, sum_up
@@ -106,9 +107,6 @@ class Analysis:
     def write(self, output: Path) -> None:
         """Write the table with the records' columns. A workbook gains the sheets `topics` and `aspects`."""
 
-        def columns(records: Sequence[Record]) -> dict[str, list[Any]]:
-            return {**Analyzer().columns(records), "topics": list(map(brief_topics, records))}
-
         def numbered() -> Iterable[tuple[int, Record]]:
             if is_copied(self.table, output):
                 return ((review.row, review.record) for review in self.reviews())
@@ -116,6 +114,7 @@ class Analysis:
 
         sheets = [topics_sheet(self.topics), aspects_sheet(numbered)] if output.suffix.lower() == ".xlsx" else []
         is_explained = "explanation" in next(self._stored(), {})
+        columns = partial(Analyzer.columns, with_topics=True)
         bulk.write_scored(columns, self.table, self._scored(), output, is_explained, sheets, stage="Writing")
 
     def regroup(self, topics: Wanted | None) -> None:
@@ -233,8 +232,18 @@ def summarize(records: Iterable[Record], topics: Wanted | None = None) -> dict[s
         records: What `analyze` gave, perhaps read back from JSON. If they have topics, those are counted.
         topics: Names, names with example words, or a file of them. Without any, topics are found in the records.
     """
-    with Analysis(records, topics=None if topics is None else file_or_names(topics)) as analysis:
+    with Analysis(_checked(records), topics=None if topics is None else file_or_names(topics)) as analysis:
         return analysis.summary()
+
+
+def _checked(records: Iterable[Any]) -> Iterator[Record]:
+    for record in [records] if isinstance(records, Mapping) else records:
+        if not isinstance(record, Mapping) or not {"text", "aspects"} <= record.keys():
+            raise UserError(
+                "Give the records that `analyze` returns or prints, not texts or a table. "
+                "For a file, use `paddle-senti analyze --input FILE --summary FILE.json`."
+            )
+        yield dict(record)
 
 
 def _correct(record: Record, label: str) -> None:

@@ -80,11 +80,11 @@ def verdicts(record: Record) -> Iterator[tuple[Record, str]]:
     judged = {opinion["aspect"]: opinion["label"] for opinion in opinions}
     for place, aspect in enumerate(aspects):
         if aspect.get("topic"):
-            yield aspect, _side(aspect.get("label") or judged.get(place))
+            yield aspect, side_of(aspect.get("label") or judged.get(place))
     for opinion in opinions:
         spoken_for = None if opinion["aspect"] is None else aspects[opinion["aspect"]].get("topic")
         if opinion.get("topic") not in (None, spoken_for):
-            yield opinion, _side(opinion["label"])
+            yield opinion, side_of(opinion["label"])
 
 
 def count_topics(records: Iterable[Record]) -> list[Topic]:
@@ -92,7 +92,7 @@ def count_topics(records: Iterable[Record]) -> list[Topic]:
     labels, terms = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     for record in records:
         for topic in record["topics"]:
-            labels[topic["name"]][_side(topic["label"])] += 1
+            labels[topic["name"]][side_of(topic["label"])] += 1
         for name, term in {(span["topic"], phrase(span["text"])) for span, _ in verdicts(record)}:
             terms[name][term] += 1
             forget_the_rarest(terms[name], MOST_TERMS)
@@ -115,7 +115,7 @@ def forget_the_rarest(counts: Counter[Key], needed: int) -> None:
             del counts[key]
 
 
-def _side(label: str | None) -> str:
+def side_of(label: str | None) -> str:
     """A user's own model may spell its labels otherwise."""
     side = (label or "").lower().removeprefix("very ")
     return side if side in _SIDES else NEUTRAL

@@ -1,6 +1,7 @@
 """The verb `analyze`."""
 
 import json
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,7 @@ def analyze(
     from paddle_senti.analysis.topic_names import file_or_names, read_topics
     from paddle_senti.cli import render, sources
     from paddle_senti.cli.console import say
+    from paddle_senti.cli.topic_table import show_topics
     from paddle_senti.core import files
     from paddle_senti.inference import bulk
     from paddle_senti.tables.columns import TEXT
@@ -83,13 +85,14 @@ def analyze(
     sources.check_distinct(source_file, output, report=report, summary=summary)
     wanted = {name: examples for each in topics for name, examples in read_topics(file_or_names(each)).items()} or None
     analyzer = paddle_senti.Analyzer(**stage_choices(given), engine=engine, **runtime_settings(overrides))
-    if not (texts or source_file or output or report or summary or wanted):
-        render.show_records(analyzer.analyze(lines, explain) for lines in sources.arriving_lines())
+    read = partial(analyzer.analyze, explain=explain, topics=wanted)
+    if not (texts or source_file or output or report or summary):
+        render.show_records(map(read, sources.arriving_lines()))
         return
 
     table, settings = sources.table_to_score(texts, source_file, TableSettings(**given))
-    if not (output or report or summary or wanted):
-        scored = bulk.score_with(partial(analyzer.analyze, explain=explain), table, settings, small=explain)
+    if not (output or report or summary):
+        scored = bulk.score_with(read, table, settings, small=explain)
         render.show_records(records for _, records in scored)
         return
 
@@ -110,8 +113,8 @@ def analyze(
             say(f"Wrote {summary}")
         if output:  # last, as it may take the input's place
             analysis.write(output)
-        if not (output or report or summary):
-            render.show_records(analysis.batches())
+        if sys.stdout.isatty():
+            show_topics(analysis.topics)
 
 
 def _check_ending(path: Path | None, option: str, *endings: str) -> None:

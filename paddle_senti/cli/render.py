@@ -119,6 +119,8 @@ def _line(record: Record) -> Text:
     for opinion in record.get("opinions") or ():
         if opinion["aspect"] is None:
             line.append("\n  " + _printable(f"“{opinion['text']}”: {opinion['label']}"), _colour(opinion))
+    for topic in record.get("topics", ()):
+        line.append("\n  " + _printable(f"topic {topic['name']}: {topic['label']}"), f"bold {_colour(topic)}")
     for emotion in record.get("emotions") or ():
         if not (cause := emotion["cause"]):
             line.append("\n  " + _printable(f"{emotion['text']}, with no stated cause"), "magenta")

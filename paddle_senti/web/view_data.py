@@ -15,7 +15,7 @@ from typing import Any
 
 from paddle_senti.analysis.facets import Facets, group_key
 from paddle_senti.analysis.table_job import Analysis, Review
-from paddle_senti.analysis.topics import _side as side_of
+from paddle_senti.analysis.topics import side_of
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Record
 from paddle_senti.tables.table import as_text
 
