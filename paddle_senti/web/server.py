@@ -1,128 +1,82 @@
-"""The HTTP service."""
+"""The HTTP service: its parts put together, and run."""
 
-import asyncio
 import gc
 import ipaddress
 import logging
-import secrets
 import signal
 import socket
 import sys
-import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
-from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect
 
 import paddle_senti
 from paddle_senti.analysis.analyzer import Analyzer
 from paddle_senti.core.errors import UserError
-from paddle_senti.document import Record
 from paddle_senti.inference.predictor import Predictor
-from paddle_senti.tables.writers import to_json
-from paddle_senti.text.tokenizer import check_length
-from paddle_senti.web.batching import Batcher, QueueFullError
-from paddle_senti.web.report import PAGES
+from paddle_senti.web import api, front, reference
+from paddle_senti.web.origins import SameOriginOnly
+from paddle_senti.web.uploads import routes
+from paddle_senti.web.uploads.store import Store
+from paddle_senti.web.uploads.upload import Models
 
 logger = logging.getLogger(__name__)
 
-MAX_BODY_BYTES = 4_000_000
-MAX_TEXTS = 1000
-MAX_EXPLAINED_CHARACTERS = 100_000
-MAX_SILENT_SECONDS = 15
-MAX_UPLOAD_SECONDS = 300
-_SMALL_BODY_BYTES = 10_000
 _GRACE_SECONDS = 30
 _SWITCH_SECONDS = 0.0002
 _CLIENT_GONE = 499  # a status that nobody receives
-_POLICY = "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'"
+_ABOUT = """Sentiment, aspects, opinions and topics of reviews. Bodies and answers are JSON in UTF-8.
 
-Options = tuple[tuple[str, Any], ...]
-"""A question's fields other than its texts, in a form that can be compared and hashed."""
-
-
-class Question(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-    texts: list[str] = Field(max_length=MAX_TEXTS)
-    explain: bool = False
-    """Add each token's weight in the overall label."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _first_fields(cls, body: Any) -> Any:
-        """One unknown field is enough to refuse a body, and describing thousands would hold up every request."""
-        if isinstance(body, dict):
-            return dict(islice(body.items(), len(cls.model_fields) + 1))
-        return body
-
-    def options(self) -> Options:
-        return tuple((name, value) for name, value in self if name != "texts")
+There is no password and no TLS. On loopback, the server answers only to the names `localhost` and `127.0.0.1`, and \
+gives any other `Host` the status 400. It refuses what a browser sends for a page from another origin."""
 
 
-class PredictQuestion(Question):
-    aspects: tuple[str, ...] | None = Field(None, max_length=100)
-    """For a polarity model: the terms to judge in every text."""
-    emotions: tuple[str, ...] | None = Field(None, max_length=100)
-    """For an emotion cause model: the words to explain, instead of those that it finds."""
+def create_app(
+    analyzer: Analyzer, predictor: Predictor | None = None, choices: Mapping[str, Any] | None = None
+) -> FastAPI:
+    """The service, which loads nothing from elsewhere.
 
+    Args:
+        analyzer: Answers /analyze, and reads uploaded files.
+        predictor: Answers /predict. Without it, the analyzer's sentiment stage does.
+        choices: The arguments that `analyzer` was made with, for a model that is trained on the page to join.
+    """
+    store = Store(Models(analyzer, dict(choices or {})))
+    app = FastAPI(
+        title="paddle_senti",
+        version=paddle_senti.__version__,
+        description=_ABOUT,
+        openapi_tags=[
+            {"name": api.TAG, "description": "For programs. Nothing that they send is kept."},
+            {"name": routes.TAG, "description": routes.ABOUT},
+        ],
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lambda _: store.running(),
+        exception_handlers={UserError: _mistake, RequestValidationError: _wrong_field, ClientDisconnect: _nothing},
+    )
+    app.state.uploads = store
+    app.add_middleware(SameOriginOnly)
+    api.add_routes(app, analyzer, predictor)
+    app.include_router(routes.router)
+    app.add_api_route("/", front.front_page, include_in_schema=False)
 
-class Answer(BaseModel):
-    results: list[dict[str, Any]]
-
-
-class _PlainRoute(APIRoute):
-    """Calls its endpoint with the request alone, which spares a small request FastAPI's search for dependencies."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
-
-
-def create_app(analyzer: Analyzer, predictor: Predictor | None = None) -> FastAPI:
-    """With no `predictor`, /predict is the analyzer's sentiment stage."""
-    # FastAPI's documentation pages load scripts from elsewhere.
-    app = FastAPI(title="paddle_senti", version=paddle_senti.__version__, docs_url=None, redoc_url=None)
-
-    def predict(texts: list[str], options: Options) -> list[Record]:
-        """What the served model says of each text."""
-        chosen = dict(options)
-        if predictor:
-            return predictor.predict(texts, **chosen)
-        if chosen["aspects"] or chosen["emotions"]:
-            raise UserError("`aspects` and `emotions` are for a model that is served with -m.")
-        return analyzer.sentiment(texts, chosen["explain"])
-
-    def analyze(texts: list[str], options: Options) -> list[Record]:
-        """Each text's language, overall label, aspects and emotion causes."""
-        return analyzer.analyze(texts, **dict(options))
-
-    _add_route(app, predict, PredictQuestion)
-    _add_route(app, analyze, Question)
-
-    @app.get("/health")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
-    @app.get("/", include_in_schema=False)
-    async def front_page() -> HTMLResponse:
-        nonce = secrets.token_hex(16)
-        policy = f"{_POLICY}; script-src 'nonce-{nonce}'"
-        page = PAGES.get_template("front.html").render(nonce=nonce)
-        return HTMLResponse(page, headers={"Content-Security-Policy": policy})
+    @app.get("/docs", include_in_schema=False)
+    def docs() -> HTMLResponse:
+        return front.as_response(reference.render(app.openapi()))
 
     return app
 
 
 def serve(app: FastAPI, host: str, port: int) -> None:
-    """Runs until SIGINT or SIGTERM, then answers the requests that it has."""
+    """Runs until it is told to stop or its terminal closes. It then answers its requests, and deletes the uploads."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -138,97 +92,23 @@ def serve(app: FastAPI, host: str, port: int) -> None:
     # A small request gives up the GIL hundreds of times, and beside a large one would wait 5 ms to get it back.
     sys.setswitchinterval(_SWITCH_SECONDS)
     logger.info(f"Serving on http://{shown}:{port}")
+    logger.info("Open that address in a browser. Ctrl-C stops the server.")
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn raises the signal again once it has stopped
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
 
-def _add_route(app: FastAPI, run: Callable[[list[str], Options], list[Record]], kind: type[Question]) -> None:
-    """The body is read here and not by FastAPI, which would take in any size before it could be refused."""
-
-    def run_and_encode(texts: list[str], options: Options) -> list[bytes]:
-        """Record by record and off the event loop, which a large answer would otherwise hold up."""
-        return [to_json(record).encode(errors="backslashreplace") for record in run(texts, options)]
-
-    batcher = Batcher(run_and_encode)
-
-    async def answer(request: Request) -> Response:
-        try:
-            body = await _read_body(request)
-            question = _parse(body, kind)
-            work = batcher.submit(question.texts, question.options(), small=len(body) <= _SMALL_BODY_BYTES)
-            results = await _while_connected(request, work)
-        except ClientDisconnect:
-            return Response(status_code=_CLIENT_GONE)
-        except QueueFullError:
-            raise HTTPException(503, "The queue is full. Try again shortly.", {"Retry-After": "1"}) from None
-        except UserError as error:
-            raise HTTPException(422, str(error)) from None
-        return Response(b'{"results": [%b]}' % b", ".join(results), media_type="application/json")
-
-    schema = {"required": True, "content": {"application/json": {"schema": kind.model_json_schema()}}}
-    app.router.add_api_route(
-        f"/{run.__name__}",
-        answer,
-        methods=["POST"],
-        route_class_override=_PlainRoute,
-        name=run.__name__,
-        description=run.__doc__,
-        response_model=Answer,
-        openapi_extra={"requestBody": schema},
-    )
+async def _mistake(_: Request, error: UserError) -> Response:
+    return JSONResponse({"detail": str(error)}, 422)
 
 
-async def _read_body(request: Request) -> bytearray:
-    _check_size(int(request.headers.get("content-length", 0)))
-    deadline = time.monotonic() + MAX_UPLOAD_SECONDS
-    body = bytearray()
-    while True:
-        patience = min(MAX_SILENT_SECONDS, deadline - time.monotonic())
-        try:
-            message = await asyncio.wait_for(request.receive(), patience)
-        except asyncio.TimeoutError:
-            raise HTTPException(408, "The body did not arrive in time.", {"Connection": "close"}) from None
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        body += message.get("body", b"")
-        _check_size(len(body))
-        if not message.get("more_body"):
-            return body
+async def _wrong_field(_: Request, error: RequestValidationError) -> Response:
+    problem = error.errors()[0]
+    return JSONResponse({"detail": f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}."}, 422)
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise HTTPException(413, f"The body is over the limit of {MAX_BODY_BYTES:,} bytes. Send fewer texts at a time.")
-
-
-def _parse(body: bytearray, kind: type[Question]) -> Question:
-    try:
-        question = kind.model_validate_json(body)
-    except ValidationError as error:
-        problem = error.errors(include_input=False)[0]
-        if problem["type"] == "too_long" and problem["loc"] == ("texts",):
-            raise HTTPException(413, f"There are too many texts; the limit is {MAX_TEXTS:,} a request.") from None
-        place = ".".join(map(str, problem["loc"]))[:100] or "The body"
-        raise HTTPException(422, f'{place}: {problem["msg"]}. Send JSON like {{"texts": ["Great food"]}}.') from None
-    if question.explain and sum(map(len, question.texts)) > MAX_EXPLAINED_CHARACTERS:
-        raise HTTPException(413, f"The limit with `explain` is {MAX_EXPLAINED_CHARACTERS:,} characters a request.")
-    for text in question.texts:
-        check_length(text)  # now, and not once the slices before it have been worked
-    return question
-
-
-async def _while_connected(request: Request, work: Coroutine[Any, Any, list[bytes]]) -> list[bytes]:
-    """The work's result. If the client goes first, the work is cancelled."""
-    working = asyncio.ensure_future(work)
-    leaving = asyncio.ensure_future(request.receive())  # after the body, the only message is a disconnection
-    leaving.add_done_callback(lambda _: working.cancel())
-    try:
-        return await working
-    except asyncio.CancelledError:
-        if leaving.done():
-            raise ClientDisconnect from None
-        raise
-    finally:
-        leaving.cancel()
+async def _nothing(_: Request, error: ClientDisconnect) -> Response:
+    return Response(status_code=_CLIENT_GONE)

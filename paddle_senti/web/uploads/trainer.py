@@ -1,0 +1,85 @@
+"""Training in a process of its own, so that it cannot hold up the service or change its models, and can be stopped."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import tempfile
+from collections.abc import Mapping
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import paddle_senti
+from paddle_senti.core import progress, threads
+from paddle_senti.core.errors import UserError
+from paddle_senti.store.model import Model
+from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.store.saving import save
+from paddle_senti.training.scores import interval
+from paddle_senti.web.uploads.schema import Scores
+
+RECIPE: dict[str, Any] = {"init_labels": "keep", "data.test_fraction": 0}
+"""A few corrections may lack a label, and are too few to hold any back: the score is cross-validated."""
+_LOOK_SECONDS = 0.2
+
+
+def train(data: Path, packed: Path, settings: Mapping[str, Any], listener: progress.Listener) -> Scores | None:
+    """Learn from a file of texts and labels. It ends with `AbandonedError` once nobody waits for it.
+
+    Args:
+        data: The file. The work is done in its folder.
+        packed: The .zip that the model is written to.
+        settings: The device and the threads of the service, which keeps one of those threads for itself.
+        listener: Gets the training's progress.
+    """
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    overrides = {**RECIPE, **settings, "threads": max(1, (settings.get("threads") or threads.count()) - 1)}
+    child = context.Process(target=_train_and_tell, args=(data, packed, overrides, theirs), daemon=True)
+    child.start()
+    theirs.close()
+    try:
+        while isinstance(news := _next_news(ours), progress.Progress):
+            listener(news)
+    finally:
+        child.kill()
+        child.join()
+        ours.close()
+    if isinstance(news, UserError):
+        raise news
+    return None if news is None else Scores.model_validate(news)
+
+
+def _next_news(connection: Connection) -> Any:
+    threads.stop_if_abandoned()
+    while not connection.poll(_LOOK_SECONDS):
+        threads.stop_if_abandoned()
+    try:
+        return connection.recv()
+    except EOFError:
+        raise UserError("The training stopped before its end. The computer may be short of memory.") from None
+
+
+def _train_and_tell(data: Path, packed: Path, overrides: dict[str, Any], parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the service too, which ends this process
+    logging.disable(logging.WARNING)  # its notices quote the file, and the console may be somebody else's
+    tempfile.tempdir = os.environ["PADDLE_SENTI_CACHE"] = str(data.parent)  # so all that it leaves is deleted
+    run = RunFolder(data.parent / "run")
+    try:
+        overrides = {**overrides, "output_dir": run.path}
+        paddle_senti.train(data=data, overrides=overrides, on_progress=parent.send, export=False)
+        save(Model.read(run.model), packed)
+    except UserError as error:
+        parent.send(UserError(str(error)))
+    else:
+        parent.send(_scores(run.metrics()["score"]))
+
+
+def _scores(score: Mapping[str, Any] | None) -> Scores | None:
+    if score is None:
+        return None
+    after, reviews = score["after"]["accuracy"], score["after"]["examples"]
+    low, high = interval(after, reviews)
+    before = score["before"]["accuracy"] if score["before"] else None
+    return Scores(reviews=reviews, before=before, after=after, margin=(high - low) / 2)
