@@ -11,7 +11,7 @@ import pytest
 import paddle_senti
 from paddle_senti import UserError
 from paddle_senti.core import threads
-from paddle_senti.web import batching, server
+from paddle_senti.web import batching, bodies, server
 
 PATIENCE = 60  # seconds, which only a failing test uses up
 SLICE = batching.SLICE_CHARACTERS
@@ -175,7 +175,7 @@ async def test_the_queue_is_bounded_and_mistakes_stay_apart(app, model, monkeypa
 @pytest.mark.parametrize("limit", ["MAX_SILENT_SECONDS", "MAX_UPLOAD_SECONDS"])
 @in_an_event_loop
 async def test_a_stalled_body_times_out(app, model, monkeypatch, limit):
-    monkeypatch.setattr(server, limit, 0.01)
+    monkeypatch.setattr(bodies, limit, 0.01)
     assert await Client(app, ["text"], complete=False).status() == 408
     assert model.calls == []
 

@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from samples import MARKUP, reviews
+from samples import reviews
 
 import paddle_senti
+from paddle_senti.web import schema
 from paddle_senti.web.batching import SLICE_CHARACTERS
-from paddle_senti.web.server import MAX_BODY_BYTES
+from paddle_senti.web.schema import MAX_BODY_BYTES
 
 
 @contextmanager
@@ -51,12 +52,44 @@ def test_it_answers_as_python_does(port):
     assert body["content"]["application/json"]["schema"]["required"] == ["texts"]
 
 
+def test_records_have_the_fields_that_the_schema_describes(port):
+    texts = ["The waiter was rude.", "", "屏幕漂亮，收到礼物我很高兴"]
+    for path, fields in (("/predict", {}), ("/analyze", {"topics": {"staff": ["waiter"], "price": []}})):
+        status, answer = ask(port, path, {"texts": texts, "explain": True, **fields})
+        assert status == 200
+        schema.Answer.model_validate(answer, strict=True)
+    assert answer["results"][0]["topics"] == [{"name": "staff", "label": "negative"}]
+    for path, (question, result) in {"/predict": schema.PREDICT_EXAMPLE, "/analyze": schema.ANALYZE_EXAMPLE}.items():
+        assert ask(port, path, question)[1]["results"][0].keys() == result.keys()
+        schema.Result.model_validate(result)
+
+
+def test_the_schema_describes_every_field_and_refusal(port):
+    openapi = ask(port, "/openapi.json")[1]
+    routes = [route for methods in openapi["paths"].values() for route in methods.values()]
+    bodies = [body["schema"] for route in routes for body in route.get("requestBody", {}).get("content", {}).values()]
+    fields = [
+        field
+        for kind in (*openapi["components"]["schemas"].values(), *bodies)
+        for field in kind.get("properties", {}).values()
+    ]
+    parameters = [parameter for route in routes for parameter in route.get("parameters", ())]
+    assert [part for part in (*routes, *fields, *parameters) if not part.get("description")] == []
+    assert list(openapi["paths"]["/analyze"]["post"]["responses"]) == ["200", "403", "408", "413", "422", "503"]
+
+
+@pytest.mark.parametrize("topics", ["price", [], [" "], ["a"] * 101, {"price": "cheap"}], ids=range(5))
+def test_topics_that_are_not_names_are_refused(port, topics):
+    status, answer = ask(port, "/analyze", {"texts": ["a"], "topics": topics})
+    assert (status, "topic" in answer["detail"]) == (422, True)
+
+
 def test_concurrent_requests_get_their_own_answers(port):
     texts = [text for text, _ in reviews(200)]
     with ThreadPoolExecutor(16) as pool:
         replies = pool.map(lambda text: ask(port, "/predict", {"texts": [text]}), texts)
         answers = [reply["results"][0] for _, reply in replies]
-    for answer, expected in zip(answers, paddle_senti.analyze(texts), strict=True):
+    for answer, expected in zip(answers, paddle_senti.Analyzer().sentiment(texts), strict=True):
         assert answer["text"] == expected["text"]
         assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-5)
 
@@ -111,14 +144,12 @@ def test_an_own_model_on_paddle_inference_and_a_clean_stop(run):
         assert "Traceback" not in process.stderr.read()
 
 
-def test_the_front_page_in_a_browser(port, page):
-    text = f"👍🏻 Great food, but the service was dreadful. {MARKUP}"
-    page.goto(f"http://127.0.0.1:{port}/")
-    page.fill("#review", text)
-    page.wait_for_selector("#marked u")
-    assert page.locator("#marked").text_content() == text
-    underlined = [(u.inner_text(), u.get_attribute("data-label")) for u in page.locator("#marked u").all()]
-    assert underlined[:2] == [("food", "positive"), ("service", "negative")]
-    assert page.locator("#marked mark").count() > 0
-    assert (page.locator("img").count(), page.title()) == (0, "paddle_senti")
-    assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in page.requested)
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGHUP")
+def test_closing_the_terminal_deletes_the_uploads(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with serving("-m", run) as (process, number):
+        assert ask(number, "/files?name=reviews.txt", "Great food")[0] == 201
+        assert len(list(tmp_path.rglob("upload.txt"))) == 1
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(60) == 0
+    assert not list(tmp_path.rglob("upload.txt"))

@@ -98,7 +98,7 @@ def serve(
     extractor: str | None,
     **given: Any,
 ) -> None:
-    """Serve POST /predict and /analyze, and a page to try them on."""
+    """Serve a page that takes files of reviews, and POST /predict and /analyze for programs."""
     from paddle_senti.web import server
 
     source, settings = model_and_settings(model, config, overrides) if model or config else (None, list(overrides))
@@ -106,11 +106,12 @@ def serve(
     choices: dict[str, Any] = stage_choices(given)
     if predictor and "label" in predictor.layers and source not in READY:
         choices["sentiment"] = choices["sentiment"] or source
-    analyzer = paddle_senti.Analyzer(**choices, engine=engine, **runtime_settings(settings))
+    choices.update(engine=engine, **runtime_settings(settings))
+    analyzer = paddle_senti.Analyzer(**choices)
     if not predictor or engine == "inference":  # an export cannot be built while other requests run
         for run in (analyzer.analyze, analyzer.sentiment):
             run(["Good food", "屏幕很好，我很高兴"])
-    server.serve(server.create_app(analyzer, predictor), host, port)
+    server.serve(server.create_app(analyzer, predictor, choices), host, port)
 
 
 @main.command()

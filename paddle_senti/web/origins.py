@@ -13,7 +13,9 @@ class SameOriginOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_refused = scope["type"] == "http" and scope["path"] not in _OPEN_TO_LINKS and is_foreign(Headers(scope=scope))
+        is_refused = (
+            scope["type"] == "http" and scope["path"] not in _OPEN_TO_LINKS and is_foreign(Headers(scope=scope))
+        )
         await (_REFUSAL if is_refused else self._app)(scope, receive, send)
 
 

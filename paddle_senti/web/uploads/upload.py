@@ -52,6 +52,11 @@ class Models:
     turns: dict[str, threading.Semaphore] = field(
         default_factory=lambda: {"analysis": threading.Semaphore(2), "training": threading.Semaphore(1)}
     )
+    """How many jobs of each kind run at once."""
+
+    def with_labels_from(self, model: Path) -> Analyzer:
+        """Another analyzer. It is dynamic, as an export cannot be built while requests run."""
+        return Analyzer(**{**self.choices, "sentiment": model, "engine": "dynamic"})
 
 
 @dataclass
@@ -116,7 +121,9 @@ class Upload:
             table, shown = self._open(request.layout)
             facets = _facets(table, request)
             is_quick = self.path.stat().st_size <= _QUICK_BYTES
-            self._start(Work(kind="analysis", total=shown.rows), lambda: self._analyse(table, facets, request), is_quick)
+            self._start(
+                Work(kind="analysis", total=shown.rows), lambda: self._analyse(table, facets, request), is_quick
+            )
 
     def train(self) -> None:
         with self._in_use():
@@ -259,7 +266,7 @@ class Upload:
         if old and old.model == model:
             analysis = old.analysis
         else:
-            analyzer = Analyzer(**{**self._models.choices, "sentiment": model}) if model else self._models.analyzer
+            analyzer = self._models.with_labels_from(model) if model else self._models.analyzer
             analysis = analyze_table(analyzer, table, TableSettings(text_column=request.columns.text), request.topics)
         with self._lock:
             has_same_topics = old is not None and old.request.topics == request.topics

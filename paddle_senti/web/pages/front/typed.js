@@ -73,11 +73,10 @@ function verdict(record) {
   const opinions = record.opinions ?? [], quoted = spans => spans.map(span => `“${span.text}”`).join(" ");
   const finding = (name, label, words) => element("li", null,
     element("b", null, name), label ? Report.labelTag(label) : null, element("span", {class: "faint"}, words));
-  const sureness = record.label && `${Math.min(99, Math.round(100 * record.probabilities[record.label]))}%`;
   return element("article", {class: "verdict"},
     element("p", {class: "about"},
       Report.labelTag(record.label),
-      sureness && element("span", {class: "faint"}, Report.t("sureness", {share: sureness})),
+      record.label && element("span", {class: "faint"}, Report.t("sureness", {n: Math.min(99, Math.floor(100 * record.probabilities[record.label]))})),
       record.mixed && element("span", {class: "faint"}, say("mixed"))),
     Report.highlight(record),
     record.known_words === 0 && element("p", {class: "note"}, say("noWordKnown")),

@@ -114,7 +114,7 @@ const PHRASES = {
 
   checkLabels: ["Check labels", "核对标签"],
   itIs: ["The right label:", "正确的标签："],
-  checked: ["Checked. Press it again to undo.", "已核对，再点一次可撤销。"],
+  checked: ["Press it again to undo.", "再点一次可撤销。"],
   checkedCount: ["You have checked {n} {n|review|reviews}", "你已核对 {n} 条评论"],
   checkMore: ["Check {n} more to train a model on them. Confirming a right label counts too.", "再核对 {n} 条即可训练模型，确认正确的标签也算。"],
   canTrain: ["A model can learn from them. That takes a few minutes, and changes nothing until you choose to use it.", "可以用它们训练模型，需要几分钟。在你选择使用之前，一切保持不变。"],
