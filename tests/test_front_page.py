@@ -34,9 +34,7 @@ def press(page, name):
 
 
 def drop(page, name, text):
-    script = (
-        "([name, text]) => { const held = new DataTransfer(); held.items.add(new File([text], name)); return held; }"
-    )
+    script = "([name, text]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it; }"
     page.dispatch_event("#drop", "drop", {"dataTransfer": page.evaluate_handle(script, [name, text])})
 
 
@@ -68,7 +66,7 @@ def test_from_a_dropped_file_to_its_downloads_on_a_phone(page, address, model):
     drop(page, "<b>May.csv", Path(write_csv("rows.csv", rows)).read_text("utf-8"))
     expect(page.locator("#columns")).to_contain_text("<b>May.csv has 2 rows")
     assert [page.input_value(f"select[name={role}]") for role in ("text", "date", "rating")] == ["review", "date", ""]
-    page.get_by_label(MARKUP).check()
+    page.get_by_role("checkbox", name=MARKUP).check()
     press(page, "analyse")
     page.get_by_label("3 May 2024").check()
     assert fits(page)

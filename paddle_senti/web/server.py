@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 _GRACE_SECONDS = 30
 _SWITCH_SECONDS = 0.0002
 _CLIENT_GONE = 499  # a status that nobody receives
+_ABOUT_FILES = ("tables", "analysis", "inference.bulk")  # their notices would quote uploads on the console
 _ABOUT = """Sentiment, aspects, opinions and topics of reviews. Bodies and answers are JSON in UTF-8.
 
 There is no password and no TLS. On loopback, the server answers only to the names `localhost` and `127.0.0.1`, and \
@@ -91,6 +92,8 @@ def serve(app: FastAPI, host: str, port: int) -> None:
     gc.freeze()  # a full collection of all that Paddle has loaded would hold up every request
     # A small request gives up the GIL hundreds of times, and beside a large one would wait 5 ms to get it back.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    for name in _ABOUT_FILES:
+        logging.getLogger(f"paddle_senti.{name}").setLevel(logging.ERROR)
     logger.info(f"Serving on http://{shown}:{port}")
     logger.info("Open that address in a browser. Ctrl-C stops the server.")
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS)

@@ -23,7 +23,7 @@ _SPLIT = "Split the file, or use the command `paddle-senti analyze`."
 
 
 def preview(path: Path, layout: Layout) -> tuple[Table, Preview]:
-    """The table and its preview. A sheet or a header that is in doubt is settled one way, and the preview says which."""
+    """The table and its preview. A sheet or a header in doubt is settled one way, and the preview says which."""
     _check_unpacked_size(path)
     sheets = _sheets(path)
     try:
@@ -68,7 +68,7 @@ def _sheets(path: Path) -> list[str]:
 
 
 def _open(path: Path, layout: Layout) -> Table:
-    """The readers take a first row for the header if it holds the text column's name, and never if that is "column 1"."""
+    """The readers take a row for the header if it has the text column's name, and none if that is "column 1"."""
     if layout.has_header is None:
         return open_table(path, TableSettings(sheet=layout.sheet))
     bare = open_table(path, TableSettings(sheet=layout.sheet, text_column="column 1"))

@@ -154,13 +154,13 @@ async def state(upload: Own) -> State:
     return upload.state()
 
 
-@router.delete("/{id}", status_code=204, responses=_refusals())
+@router.delete("/{id}", status_code=204, response_class=Response, responses=_refusals())
 async def delete(upload: Own, store: TheStore) -> None:
     """Stop its job, and delete the file with all that was made from it."""
     await store.delete(upload.id)
 
 
-@router.post("/{id}/leaving", status_code=204, responses=_refusals())
+@router.post("/{id}/leaving", status_code=204, response_class=Response, responses=_refusals())
 async def leave(upload: Own, store: TheStore) -> None:
     """Say that the page has closed. The file is deleted soon, unless a reloaded page asks for it."""
     store.leave(upload.id)

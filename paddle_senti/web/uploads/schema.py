@@ -105,7 +105,7 @@ class Work(Described):
 
 
 class Scores(Described):
-    """The share of the checked reviews that are labelled as you did. Each is scored by a model that did not learn it."""
+    """The share of checked reviews that are labelled as you did, each by a model that did not learn it."""
 
     reviews: int
     """How many were scored."""

@@ -16,7 +16,6 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.store.model import Model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.store.saving import save
-from paddle_senti.training.scores import interval
 from paddle_senti.web.uploads.schema import Scores
 
 RECIPE: dict[str, Any] = {"init_labels": "keep", "data.test_fraction": 0}
@@ -79,6 +78,8 @@ def _train_and_tell(data: Path, packed: Path, overrides: dict[str, Any], parent:
 def _scores(score: Mapping[str, Any] | None) -> Scores | None:
     if score is None:
         return None
+    from paddle_senti.training.scores import interval
+
     after, reviews = score["after"]["accuracy"], score["after"]["examples"]
     low, high = interval(after, reviews)
     before = score["before"]["accuracy"] if score["before"] else None
