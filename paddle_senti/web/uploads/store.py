@@ -4,7 +4,6 @@ import asyncio
 import secrets
 import shutil
 import tempfile
-import time
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -36,6 +35,7 @@ class Store:
     def __init__(self, models: Models) -> None:
         self._models = models
         self._entries: dict[str, _Entry] = {}
+        self._now = 0.0  # counted by the sweeps, so that a night with the laptop shut loses nobody's work
         self._folder: Path | None = None
         self._cleanup = ExitStack()
 
@@ -57,7 +57,7 @@ class Store:
         folder = self._private_folder() / secrets.token_hex(16)
         folder.mkdir(0o700)
         upload = Upload(folder, name, self._models)
-        self._entries[upload.id] = _Entry(upload, owner, time.monotonic() + schema.IDLE_SECONDS)
+        self._entries[upload.id] = _Entry(upload, owner, self._now + schema.IDLE_SECONDS)
         return upload
 
     def find(self, id: str, owner: str) -> Upload | None:
@@ -65,12 +65,12 @@ class Store:
         entry = self._entries.get(id)
         if entry is None or not secrets.compare_digest(entry.owner.encode(), owner.encode()):
             return None
-        entry.expires = time.monotonic() + schema.IDLE_SECONDS
+        entry.expires = self._now + schema.IDLE_SECONDS
         return entry.upload
 
     def leave(self, id: str) -> None:
         """Its page has closed, but may only be reloading."""
-        self._entries[id].expires = time.monotonic() + schema.LEFT_SECONDS
+        self._entries[id].expires = self._now + schema.LEFT_SECONDS
 
     async def delete(self, id: str) -> None:
         if entry := self._entries.pop(id, None):
@@ -78,10 +78,11 @@ class Store:
 
     async def _sweep(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
-            expired = [id for id, entry in self._entries.items() if entry.expires < time.monotonic()]
+            expired = [id for id, entry in self._entries.items() if entry.expires < self._now]
             await asyncio.gather(*map(self.delete, expired))
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _SWEEP_SECONDS)
+            self._now += _SWEEP_SECONDS
 
     def _private_folder(self) -> Path:
         """Made for the first upload, so that the API alone needs no disk; and again if the system has cleared it."""

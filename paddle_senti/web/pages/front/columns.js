@@ -65,6 +65,13 @@ class ColumnsForm {
         button("analyse", null, {type: "submit", class: "primary", disabled: this.isBusy || !isRead}),
         button("cancel", this.onCancel),
         this.isBusy && waiting(say("working"))))));
+    this.revealText();
+  }
+
+  /** In a wide table, the column of reviews may be out of sight. */
+  revealText() {
+    const heading = this.node.querySelector('th[data-role="text"]'), frame = heading?.closest(".scrolls");
+    if (frame) frame.scrollLeft = Math.min(heading.offsetLeft, heading.offsetLeft + heading.offsetWidth - frame.clientWidth);
   }
 
   sheetChoice() {

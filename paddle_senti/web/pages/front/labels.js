@@ -14,12 +14,12 @@ class Labels {
     const checked = this.file.state.checked[review.index];
     const choice = label => element("button", {
       type: "button", name: `label:${review.index}:${label}`, "aria-pressed": String(label === checked), class: "label",
+      title: label === checked && say("checked"),
       onclick: () => this.relabel(review, label === checked ? null : label),
     }, Report.labelTag(label));
     return review.label !== null && [
       element("span", {class: "faint"}, say("itIs")),
       this.results.view.labels.map(choice),
-      checked !== undefined && element("span", {class: "faint"}, say("checked")),
     ];
   }
 
@@ -32,6 +32,7 @@ class Labels {
       if (label === null) await this.results.load();
       else this.results.view.relabel(review, label);
       document.getElementsByName(focused)[0]?.focus({preventScroll: true});
+      if (label !== null && this.file.checkedCount === LIMITS.leastChecked) status.tell(say("enoughChecked", {n: LIMITS.leastChecked}));
       this.draw();
     });
   }
@@ -59,6 +60,7 @@ class Labels {
       element("div", {class: "actions"},
         isTraining ? button("cancel", () => this.start("DELETE", "/work"))
           : button(state.has_model ? "trainAgain" : "train", train, {class: !state.has_model && "primary", disabled: missing > 0}),
+        this.checkButton(),
         this.results.downloadButton("corrections", "corrections.csv")),
       state.has_model && !isTraining && this.trained(state));
   }
@@ -68,7 +70,7 @@ class Labels {
     return [
       scores ? comparison(scores) : element("p", null, say("noScore")),
       element("div", {class: "actions"},
-        analysed.trained ? button("useReady", use(false)) : button("useTrained", use(true), {class: "primary"}),
+        analysed.trained ? button("useReady", use(false)) : button("useTrained", use(true), {class: scores?.after > scores?.before && "primary"}),
         this.results.downloadButton("model", "model.zip"),
         analysed.trained && element("span", {class: "faint"}, say("usesTrained"))),
     ];

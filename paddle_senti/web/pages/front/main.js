@@ -118,7 +118,7 @@ class App {
       this.show(new Wait("opening", name, cancel));
       await this.askColumns({signal, isAutomatic: true});
     } catch (error) {
-      if (!signal.aborted) this.close(error instanceof ServerGone ? null : () => explained(error));
+      if (!signal.aborted) this.close(() => (error instanceof ServerGone ? say("notSent", {name}) : explained(error)));
     }
   }
 
@@ -176,8 +176,9 @@ class App {
     } catch (error) {
       const reason = explained(error);
       if (file !== this.file || error instanceof ServerGone) return;
-      if (!this.results) this.close(() => (file?.isGone ? say("fileWasDeleted") : reason));
-      else if (file.isGone) this.show(this.results);
+      if (file?.isGone && this.results) this.show(this.results);
+      else if (file?.isGone) this.close(() => say("fileWasDeleted"));
+      else if (file && !file.state.analysed) this.close(() => reason);
       else status.tell(problem(reason));
       status.draw();
     }

@@ -11,9 +11,11 @@ class Results {
   async load() {
     const data = await this.file.ask("GET", "/results/view.json"), topics = new TopicEditor(this);
     if (this.view) return this.view.update(data);
+    if (navigator.language.startsWith("zh")) data.language = "zh";  // the page has been in Chinese so far
     this.view = Report.mount(this.root, data, {
       headerActions: () => [
         this.labels.checkButton(),
+        button("editTopics", () => this.root.querySelector("#topics")?.scrollIntoView()),
         this.downloadButton("workbook", "reviews.xlsx", this.downloadButton("asCsv", "reviews.csv")),
         this.downloadButton("report", "report.html"),
       ],

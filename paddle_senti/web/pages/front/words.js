@@ -9,13 +9,14 @@ const PHRASES = {
     "支持 Excel、CSV、OpenDocument、JSON、Parquet 和文本文件，最大 {megabytes} MB、{rows} 行。",
   ],
   privacy: [
-    "Only this browser can see your file. It is deleted when you close this page, or after {hours} hours out of touch with it.",
-    "只有这个浏览器能看到你的文件。关闭本页后，或与本页失去联系 {hours} 小时后，文件即被删除。",
+    "Only this browser can see your file. It is deleted soon after you close this page, or after {hours} hours offline.",
+    "只有这个浏览器能看到你的文件。关闭本页后不久，或离线 {hours} 小时后，文件即被删除。",
   ],
   forPrograms: ["The API, for programs", "供程序调用的 API"],
   oneFile: ["Drop one file at a time.", "请一次只拖入一个文件。"],
   closeFirst: ["Close the present file before you drop another.", "请先关闭当前文件，再拖入新文件。"],
   tooLarge: ["{name} is over the limit of {megabytes} MB. Split it into smaller files.", "{name} 超过了 {megabytes} MB 的上限，请拆分成较小的文件。"],
+  notSent: ["{name} did not reach the server. Try again.", "{name} 未能送达服务器，请重试。"],
   unreadable: ["{name} cannot be read. If it is a folder, drop a file from inside it.", "无法读取 {name}。如果它是文件夹，请拖入其中的文件。"],
 
   typeHeading: ["Or type or paste reviews, one on each line", "也可以输入或粘贴评论，每行一条"],
@@ -98,6 +99,7 @@ const PHRASES = {
   asCsv: ["Download as CSV", "下载 CSV"],
   preparing: ["Preparing the download…", "正在准备下载…"],
 
+  editTopics: ["Edit topics", "编辑话题"],
   addTopic: ["Add a topic", "添加话题"],
   add: ["Add", "添加"],
   rename: ["Rename", "重命名"],
@@ -117,6 +119,10 @@ const PHRASES = {
   checked: ["Press it again to undo.", "再点一次可撤销。"],
   checkedCount: ["You have checked {n} {n|review|reviews}", "你已核对 {n} 条评论"],
   checkMore: ["Check {n} more to train a model on them. Confirming a right label counts too.", "再核对 {n} 条即可训练模型，确认正确的标签也算。"],
+  enoughChecked: [
+    "You have checked {n}, which is enough to train on; more will do better. Train is at the top of the page.",
+    "已核对 {n} 条，可以训练了，再多一些效果更好。“训练”按钮在页面顶部。",
+  ],
   canTrain: ["A model can learn from them. That takes a few minutes, and changes nothing until you choose to use it.", "可以用它们训练模型，需要几分钟。在你选择使用之前，一切保持不变。"],
   corrections: ["Download as training data", "下载为训练数据"],
   train: ["Train", "训练"],
@@ -128,7 +134,7 @@ const PHRASES = {
   worse: ["Your model is worse on these reviews. Check more of them, and train again.", "在这些评论上，你的模型更差。请多核对一些后重新训练。"],
   tooClose: ["The difference could be chance. Checking more reviews would tell.", "这点差别可能只是偶然，多核对一些评论才能确定。"],
   scoreMethod: [
-    "The share of {n} checked reviews labelled as you did, give or take {margin} points. Each was scored by a model that had not learnt it. The least sure reviews are the hardest, so expect more on the whole file.",
+    "The share of {n} checked reviews labelled as you did, give or take {margin} points. Each was scored by a model that had not learnt it. The least sure reviews are the hardest, so expect higher scores on the whole file.",
     "这是 {n} 条已核对评论中与你的标签一致的比例，误差约 {margin} 个百分点。每条评论都由没学过它的模型来判断。最没把握的评论也最难，整个文件上的准确率通常更高。",
   ],
   noScore: ["The model is trained, but too few reviews share a label to score it.", "模型已训练完成，但每种标签的评论太少，无法评分。"],
