@@ -1,6 +1,6 @@
 """What the routes under /files take and give, and their limits."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -18,8 +18,8 @@ LEFT_SECONDS = 120
 LEAST_CHECKED = 20
 
 
-def _example(**fields: object) -> ConfigDict:
-    return ConfigDict(json_schema_extra={"examples": [fields]})  # type: ignore[dict-item]
+def _example(**fields: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [fields]})
 
 
 class Layout(Described):

@@ -158,7 +158,7 @@ class Upload:
     def relabel(self, index: int, label: str | None) -> None:
         with self._in_use():
             analysis = self._ready().analysis
-            labels = next(filter(None, (record["probabilities"] for record in analysis.records())), {})
+            labels = next((list(each["probabilities"]) for each in analysis.records() if each["label"]), [])
             if label is not None and label not in labels:
                 raise UserError(f"The labels are {', '.join(labels)}.")
             analysis.relabel(index, label)
