@@ -11,9 +11,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 import requests
-from samples import reviews
+from samples import reviews, write_csv
 from served import PATIENCE, ROWS, WordList, served
 
+import paddle_senti
+from paddle_senti.training.automatic import job
 from paddle_senti.web.uploads import schema, store, trainer, upload
 
 COLUMNS = {"text": "review", "date": "date", "rating": "stars", "groups": ["branch"]}
@@ -297,3 +299,14 @@ def test_training_changes_nothing_until_it_is_asked_to(address, disk, monkeypatc
     assert file.topics() == ["movie"]
     answer = requests.post(f"{address}/analyze", json={"texts": ["On a Sunday"]}).json()
     assert answer["results"][0]["label"] == "neutral"
+
+
+def test_the_scores_before_and_after_are_of_the_same_checked_reviews(small_start):
+    rows = list(dict(reviews(30)).items())
+    data = Path(write_csv("checked.csv", [("text", "label"), *rows])).resolve()
+    scores = trainer.learn(data, Path("model.zip"), trainer.RECIPE, lambda _: None)
+    assert scores.reviews == len(rows)
+    ready = paddle_senti.load(job.START).predict([text for text, _ in rows])
+    right = sum(record["label"] == label for record, (_, label) in zip(ready, rows, strict=True))
+    assert scores.before == pytest.approx(right / len(rows), abs=1e-3)
+    assert paddle_senti.load("model.zip").labels == ["negative", "positive"]

@@ -16,6 +16,7 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.store.model import Model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.store.saving import save
+from paddle_senti.training.scores import interval
 from paddle_senti.web.uploads.schema import Scores
 
 RECIPE: dict[str, Any] = {"init_labels": "keep", "data.test_fraction": 0}
@@ -64,22 +65,19 @@ def _train_and_tell(data: Path, packed: Path, overrides: dict[str, Any], parent:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the service too, which ends this process
     logging.disable(logging.WARNING)  # its notices quote the file, and the console may be somebody else's
     tempfile.tempdir = os.environ["PADDLE_SENTI_CACHE"] = str(data.parent)  # so all that it leaves is deleted
-    run = RunFolder(data.parent / "run")
     try:
-        overrides = {**overrides, "output_dir": run.path}
-        paddle_senti.train(data=data, overrides=overrides, on_progress=parent.send, export=False)
-        save(Model.read(run.model), packed)
-    except UserError as error:
+        parent.send(learn(data, packed, overrides, parent.send))
+    except (UserError, OSError) as error:
         parent.send(UserError(str(error)))
-    else:
-        parent.send(_scores(run.metrics()["score"]))
 
 
-def _scores(score: Mapping[str, Any] | None) -> Scores | None:
-    if score is None:
+def learn(data: Path, packed: Path, overrides: Mapping[str, Any], listener: progress.Listener) -> Scores | None:
+    """What the other process does."""
+    run = RunFolder(data.parent / "run")
+    paddle_senti.train(data=data, overrides={**overrides, "output_dir": run.path}, on_progress=listener, export=False)
+    save(Model.read(run.model), packed)
+    if not (score := run.metrics().get("score")):
         return None
-    from paddle_senti.training.scores import interval
-
     after, reviews = score["after"]["accuracy"], score["after"]["examples"]
     low, high = interval(after, reviews)
     before = score["before"]["accuracy"] if score["before"] else None
