@@ -12,27 +12,27 @@ BRANCHES = {"Old Town": 30, "Riverside": 25, "Station Road": 22, "University": 1
 # For each topic: how often it is praised and criticised, the stars that a complaint costs, and the sentences.
 # [An aspect] and {an opinion} are marked.
 TOPICS = {
-    "food": (0.42, 0.07, 1.4, [
+    "food": (0.6, 0.08, 1.7, [
         "The [food] was {delicious} from start to finish.", "We thought the [food] was {excellent}.",
         "Really {tasty} [food], as always.", "Every [dish] we ordered was {fresh}.",
     ], [
         "The [food] was {cold} by the time we got it.", "Sadly the [food] was {bland} this time.",
         "My [dish] was {greasy} and I left half of it.",
     ]),
-    "staff": (0.26, 0.06, 1.2, [
+    "staff": (0.36, 0.04, 1.2, [
         "The [staff] were {friendly} and looked after us well.", "Our [waiter] was {attentive} all evening.",
         "Such {helpful} [staff]!",
     ], [
         "The [staff] were {rude} when we asked for the bill.", "Our [waiter] was {rude} to my mother.",
         "The [waitress] was {unfriendly} from the moment we sat down.",
     ]),
-    "delivery": (0.09, 0.07, 1.5, [
+    "delivery": (0.09, 0.04, 1.3, [
         "The [delivery] was {quick}, even on a Friday night.", "Very {fast} [delivery].",
     ], [
         "The [delivery] was {late} again, by nearly an hour.", "Painfully {slow} [delivery] on a quiet Tuesday.",
         "Our [delivery] was {late} and nobody rang to tell us.",
     ]),
-    "price": (0.08, 0.09, 0.5, [
+    "price": (0.08, 0.13, 0.5, [
         "The [prices] are {reasonable} for this part of town.", "Very {fair} [prices].",
     ], [
         "The [prices] are {too high} for a weekday lunch.", "It has become {too expensive} for us.",
@@ -68,7 +68,7 @@ def made_up(count, seed=0, troubles=True):
     for _ in range(count):
         date = datetime.date(2025, 1, 1) + datetime.timedelta(chance.randrange(365))
         (branch,) = chance.choices(list(BRANCHES), list(BRANCHES.values()))
-        worse = {"delivery": 3.2 if date.month >= 10 else 1, "staff": 4.5 if branch == "Station Road" else 1}
+        worse = {"delivery": 4 if date.month >= 10 else 1, "staff": 5.5 if branch == "Station Road" else 1}
         said, stars = [], chance.gauss(4.6, 0.45)
         for topic, (praised, criticised, cost, praise, complaints) in TOPICS.items():
             if chance.random() < criticised * (worse.get(topic, 1) if troubles else 1):

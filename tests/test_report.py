@@ -51,9 +51,9 @@ def listed(page):
 def test_it_opens_with_the_findings_and_they_lead_to_their_reviews(page):
     show(page, REVIEWS)
     headlines = page.locator("#findings h3").all_text_contents()
-    assert headlines == ["delivery", "delivery", "Station Road", "delivery"]
+    assert headlines == ["price", "delivery", "Station Road", "food"]
     assert page.locator("#findings").bounding_box()["y"] < 300
-    assert page.locator("#stars tbody tr").first.locator("td").all_inner_texts()[2] == "1.5"  # what it was made to cost
+    assert float(page.locator("#stars td").nth(2).inner_text()) == pytest.approx(1.7, abs=0.15)  # as it was made
     assert page.locator("#groups-0 tbody th").first.inner_text() == "Station Roadclearly worse"
     assert page.locator("#groups-0 th:has-text('uncertain') button").all_inner_texts() == ["Airport kiosk"]
 
@@ -108,11 +108,22 @@ def test_chance_is_no_finding_and_nor_is_a_spell_that_is_over(page):
     page.add_script_tag(content=view_script())
     for seed in range(6):
         mount(page, list(made_up(600, seed, troubles=False)))
-        assert page.locator("#rising h3, #worst-group h3").all_inner_texts() == ["Nothing clearly", "None stands out"]
+        assert page.locator("#rising h3, #worst-group h3").all_inner_texts() == ["No clear rise", "None stands out"]
         assert page.locator(".view .tag:not([data-tone=other])").count() == 0
     months = {"2025-10": "2025-07", "2025-07": "2025-12", "2025-12": "2025-08", "2025-08": "2025-10"}
     mount(page, [([months.get(cells[0][:7], cells[0][:7]), *cells[1:]], record) for cells, record in REVIEWS])
-    assert page.locator("#rising h3").inner_text() == "Nothing clearly"
+    assert page.locator("#rising h3").inner_text() == "No clear rise"
+
+
+def test_a_group_is_not_in_trouble_for_being_talked_about(page):
+    page.add_script_tag(content=view_script())
+    for praised, verdict in [(40, "None stands out"), (4, "fruit")]:
+        said = [("fruit", "apples", "negative")] * 40 + [("fruit", "apples", "positive")] * praised
+        said += [("shoes", "fit", "negative")] * 10 + [("shoes", "fit", "positive")] * 90
+        records = [record_of([(topic, side, "{So} it is.")]) | {"label": "neutral"} for _, topic, side in said]
+        reviews = [([shop, ""], record) for (shop, *_), record in zip(said, records, strict=True)]
+        mount(page, reviews, columns=["shop", "text"])
+        assert page.locator("#worst-group h3").inner_text() == verdict
 
 
 def test_fishers_test_agrees_with_scipy(page):

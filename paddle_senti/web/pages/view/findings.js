@@ -63,6 +63,17 @@ function findChanges(collection, allSteps) {
 }
 
 /**
+ * A fruit stall has more complaints about apples than a shoe shop only because apples are talked about there.
+ * For trouble, the group's talk of a topic must be nearly all complaints, or clearly more so than elsewhere.
+ */
+function isTrouble(topic, tally, all) {
+  const talk = some => ({part: some.count(topic, "negative"), total: some.mentionsOf(topic)});
+  const own = talk(tally), everywhere = talk(all);
+  const rest = {part: everywhere.part - own.part, total: everywhere.total - own.total};
+  return own.part >= 0.75 * own.total || isBeyondChance(excess(own, rest), 1);
+}
+
+/**
  * Each group of a grouping as `{grouping, group, tally, excesses}`. `excesses` has the measures on which it is clearly
  * worse than the other groups together, as `{measure, own, rest}`, the clearest first.
  */
@@ -78,8 +89,9 @@ function compareGroups(collection, reviews, all, grouping) {
     }).filter(({measure, logChance}) => (  // half of the false alarms go to unhappiness, and half to all the topics
       isBeyondChance(logChance, 2 * testable * (measure.topic === null ? 1 : measures.length - 1))
     ));
-    excesses.sort((a, b) => a.logChance - b.logChance);
-    return {grouping, group, tally, excesses, isWorse: excesses.some(({measure}) => measure.topic === null)};
+    const troubles = excesses.filter(({measure}) => measure.topic === null || isTrouble(measure.topic, tally, all));
+    troubles.sort((a, b) => a.logChance - b.logChance);
+    return {grouping, group, tally, excesses: troubles, isWorse: troubles.some(({measure}) => measure.topic === null)};
   });
 }
 

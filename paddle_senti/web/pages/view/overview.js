@@ -32,13 +32,16 @@ function saidLine(remarks) {
 }
 
 function leaderFinding({collection, reviews, tally, link}, side) {
-  const [leader] = tally.ranked(collection.features, side);
+  const [leader, ...others] = tally.ranked(collection.features, side);
   if (!leader) return null;
   const [topic, n] = leader, filter = {topic, side};
+  const level = others.slice(0, 2).filter(([, count]) => n - count < 2 * Math.sqrt(n + count));  // within chance
   const [id, kind, sentence] = side === "negative" ? ["top-complaint", "topComplaint", "complainOfIt"] : ["top-praise", "topPraise", "praiseIt"];
   return finding(id, side, t(kind), link(filter, collection.topicName(topic)),
     phrase(sentence, {n, reviews: link(filter, t("reviewCount", {n})), share: percent(n, tally.total)}),
-    saidLine(remarksOn(reviews, topic, side)));
+    level.length
+      ? phrase("closeBehind", {topics: joined(level.map(([other]) => link({topic: other, side}, collection.topicName(other))))})
+      : saidLine(remarksOn(reviews, topic, side)));
 }
 
 function measureName(collection, measure) {
@@ -56,7 +59,7 @@ function risingFinding(scene) {
   if (!calendar.days.length) return null;
   const rises = (changes ?? []).filter(change => change.isRise);
   rises.sort((a, b) => (a.measure.topic === null) - (b.measure.topic === null));  // a topic says more than unhappiness does
-  if (!rises.length) return finding("rising", null, t("rising"), t("nothingRising"), t(changes ? "nothingRisingWhy" : "tooShortForTrend"));
+  if (!rises.length) return finding("rising", null, t("trendHeading"), t("nothingRising"), t(changes ? "nothingRisingWhy" : "tooShortForTrend"));
   const [first, ...others] = rises.map(({measure, after}) => link({...measure.filter, period: after.period}, measureName(collection, measure)));
   return finding("rising", "negative", t("rising"), first, changeSentence(scene, rises[0]),
     others.length > 0 && phrase("alsoRising", {topics: joined(others)}));
@@ -67,8 +70,7 @@ function groupFinding({collection, groupings, link}) {
   const compared = groupings.filter((groups, at) => groups.length > 1 && !collection.groupings[at].isRating);
   if (!compared.length) return null;
   const worst = findWorstGroup(collection, compared.flat());
-  const kind = among => t("needsAttention", {column: among.map(({grouping}) => collection.groupings[grouping].name).join(t("comma"))});
-  if (!worst) return finding("worst-group", null, kind(compared.map(groups => groups[0])), t("noGroup"), t("noGroupWhy"));
+  if (!worst) return finding("worst-group", null, t("groups"), t("noGroup"), t("noGroupWhy"));
 
   const {grouping, group, excesses} = worst;
   const within = isExcluded => ({groups: {[grouping]: {group, isExcluded}}});
@@ -79,7 +81,8 @@ function groupFinding({collection, groupings, link}) {
     rest: link({...measure.filter, ...within(true)}, percent(rest.part, rest.total)),
   });
   const told = [excesses.find(({measure}) => measure.topic === null), excesses.find(({measure}) => measure.topic !== null)];
-  return finding("worst-group", "negative", kind([worst]), link(within(), collection.groupName(grouping, group)),
+  const kind = t("needsAttention", {column: collection.groupings[grouping].name});
+  return finding("worst-group", "negative", kind, link(within(), collection.groupName(grouping, group)),
     ...told.filter(Boolean).map(sentence));
 }
 

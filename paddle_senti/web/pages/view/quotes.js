@@ -1,6 +1,7 @@
 // People's own words: the sentences and the phrases that stand best for a topic.
 
 const MOST_CANDIDATES = 300, BEST_QUOTE_WIDTH = 70, QUOTE_MARGIN = 72;
+const CONTRAST = /\b(but|though|although|however|except|otherwise)\b|但|不过|可是|虽然|就是/i;
 const SENTENCE_END = /[.!?]+["”)]?\s+|[!?]+(?=[\u3400-\u9fff])|[。！？\n]+|<br ?\/?>/giu;
 
 /** The sentence around some spans, shortened to a margin on each side, as `{start, end, isCutBefore, isCutAfter}`. */
@@ -24,15 +25,12 @@ function spreadOver(reviews) {
   return withText.filter((_, at) => at % stride === 0);
 }
 
-/** Each thing that some of `reviews` say on one side of a topic: an opinion with its aspect, or either alone. */
+/** The opinions in some of `reviews` on one side of a topic, each with its aspect if it has one. A bare aspect shows nothing. */
 function remarksOn(reviews, topic, side) {
   const fits = span => span.topic === topic && span.label === side, code = mention(topic, side);
   return spreadOver(reviews.filter(review => review.mentions.includes(code))).flatMap(review => {
-    const record = review.record, opinions = record.opinions.filter(fits);
-    const remarks = opinions.length
-      ? opinions.map(opinion => ({opinion, aspect: record.aspects[opinion.aspect]}))
-      : record.aspects.filter(fits).map(aspect => ({aspect}));
-    return remarks.map(remark => ({...remark, review, record}));
+    const record = review.record;
+    return record.opinions.filter(fits).map(opinion => ({review, record, opinion, aspect: record.aspects[opinion.aspect]}));
   });
 }
 
@@ -57,10 +55,12 @@ function bestRemark(remarks, side, taken) {
     const sentence = cutter(record.text)(quote.start, quote.end);
     const width = sentence.length + 2 * (sentence.match(/[\u3400-\u9fff]/g)?.length ?? 0);
     const others = record.opinions.filter(other => other !== opinion && quote.start <= other.start && other.end <= quote.end);
-    return 2 * typicality(aspects, aspect) + typicality(opinions, opinion) + Boolean(opinion)
+    return 2 * typicality(aspects, aspect) + typicality(opinions, opinion)
       + (aspect ? (aspect.label === side ? aspect.sureness : -2) : 0.5)
       + (toneOf(review.label) === side ? review.sureness : 0)
       - others.reduce((sum, other) => sum + (other.label === side ? 0.15 : 1), 0)
+      - CONTRAST.test(sentence)
+      - (aspect ? Math.max(0, aspect.start - opinion.end, opinion.start - aspect.end) / sentence.length : 0)
       - 0.7 * Math.abs(Math.log(width / BEST_QUOTE_WIDTH))
       - 0.5 * (quote.isCutBefore + quote.isCutAfter)
       - 3 * taken.has(review);
@@ -76,7 +76,7 @@ function quotation(text, layers) {
 }
 
 function remarkQuotation({record, aspect, opinion}) {
-  return quotation(record.text, {aspects: aspect ? [aspect] : [], opinions: opinion ? [opinion] : []});
+  return quotation(record.text, {aspects: aspect ? [aspect] : [], opinions: [opinion]});
 }
 
 /** The surest causes of an emotion, each from another sentence. */

@@ -196,6 +196,10 @@ class Tally {
     return this.mentions[mention(topic, side)];
   }
 
+  mentionsOf(topic) {
+    return SIDES.reduce((sum, side) => sum + this.count(topic, side), 0);
+  }
+
   /** `[topic, count]` for those of `topics` that somebody takes this side on, the commonest first. */
   ranked(topics, side) {
     return commonestFirst(topics.map(({index}) => [index, this.count(index, side)])).filter(([, count]) => count);

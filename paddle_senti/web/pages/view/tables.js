@@ -22,11 +22,12 @@ function comparisonTable({collection, tally: all, link}, heading, rows) {
     [heading], [t("reviews"), "number"], [collection.unhappyName, "number"], ["", "chart-cell wide-only"],
     [all.rated ? t("averageRating") : "", "number wide-only"], [t("mainComplaints"), "words"],
   ];
+  const ceiling = roundCeiling(Math.max(...rows.map(({tally}) => tally.unhappy / tally.total)));
   return table(columns, rows.map(({name, filter, tally, isWorse}) => [
     [link(filter, name), isWorse && tag("negative", t("worseThanRest")), tally.total < SMALL_GROUP && tag("other", t("uncertain"))],
     link(filter, whole(tally.total)),
     link({...filter, ...collection.unhappy}, percent(tally.unhappy, tally.total)),
-    bar([[tally.total < SMALL_GROUP ? "other" : "negative", tally.unhappy]], tally.total),
+    bar([[tally.total < SMALL_GROUP ? "other" : "negative", tally.unhappy]], ceiling * tally.total),
     tally.rated > 0 && link({...filter, isRated: true}, tally.stars.toFixed(1)),
     tally.ranked(collection.features, "negative").slice(0, 3).map(([topic, count]) => (
       link({...filter, topic, side: "negative"}, collection.topicName(topic), " ", faint(whole(count)))
@@ -53,7 +54,7 @@ function groupsSection(scene, groups, grouping) {
 
 function topicsSection({collection, tally, link}, {topicsActions, topicActions}) {
   const sides = ["negative", "neutral", "positive"];
-  const total = topic => sides.reduce((sum, side) => sum + tally.count(topic.index, side), 0);
+  const total = topic => tally.mentionsOf(topic.index);
   const topics = [...collection.topics].sort((a, b) => a.isOverall - b.isOverall || total(b) - total(a));
   if (!topics.length && !topicsActions) return null;
   const columns = [
@@ -64,7 +65,7 @@ function topicsSection({collection, tally, link}, {topicsActions, topicActions})
   const rows = topics.map(topic => {
     const counts = sides.map(side => [side, tally.count(topic.index, side)]);
     return [
-      [link({topic: topic.index}, collection.topicName(topic.index)), element("small", null, topic.terms.join(t("comma")))],
+      [link({topic: topic.index}, collection.topicName(topic.index)), element("small", null, topic.terms.filter(term => term !== topic.name).join(t("comma")))],
       ...counts.map(([side, count]) => (count ? link({topic: topic.index, side}, whole(count)) : faint("0"))),
       bar(counts, longest),
       ...(topicActions ? [topicActions(topic)] : []),
