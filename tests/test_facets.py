@@ -120,6 +120,11 @@ def test_ratings(name, cells, ratings):
     assert (chosen.ratings and list(map(chosen.ratings.of, rows))) == ratings
 
 
+def test_a_total_does_not_change_the_scale():
+    table = Table(Path("in.csv"), ["review", "stars"], lambda: enumerate([["Good", 4], ["Fine", 5], ["", 9]], 2))
+    assert find_facets(table, 0).ratings.scale == 5
+
+
 def test_the_overall_rating_is_preferred():
     assert found({"food rating": [1, 2], "overall rating": [4, 5]})[0].ratings.at == 2
 

@@ -16,7 +16,7 @@ from paddle_senti.tables.columns import Role, name_words
 from paddle_senti.tables.content import Kind, is_polarity, kind_of, word_count
 from paddle_senti.tables.dates import Order, date_in, is_plainly_date, order_of
 from paddle_senti.tables.stars import stars_in
-from paddle_senti.tables.table import Table, as_text
+from paddle_senti.tables.table import Table, as_text, is_blank
 
 logger = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ class _Finder:
     """Judges columns by a sample of their cells. What a later row could overturn, it settles on all of them."""
 
     def __init__(self, table: Table, text_at: int, order: Order | None) -> None:
-        self._table, self._order = table, order
+        self._table, self._text_at, self._order = table, text_at, order
         self._names = {at: name_words(name) for at, name in enumerate(table.columns) if at != text_at}
         rows = [] if table.plain else [cells for _, cells in islice(table.rows(), _SAMPLED_ROWS)]
         self._samples = [_sample([row[at] for row in rows]) for at in range(len(table.columns))]
@@ -219,13 +219,16 @@ class _Finder:
         return not _CODE_NAME.search(name) and self._share(at, _is_only_a_date) >= 0.8
 
     def _dates_at(self, at: int) -> Dates:
-        return Dates(at, self._order or order_of(self._cells(at), str(self._table.path), self._table.columns[at]))
+        column = (cells[at] for _, cells in self._table.rows())
+        return Dates(at, self._order or order_of(column, str(self._table.path), self._table.columns[at]))
 
     def _scale(self, at: int) -> int | None:
         """The smallest that fits nearly every rating in the column."""
         if self._share(at, lambda cell: any(_rating(cell, scale) is not None for scale in _SCALES)) < 0.5:
             return None
-        smallest = Counter(next((scale for scale in _SCALES if _rating(cell, scale)), None) for cell in self._cells(at))
+        # A row without text may be the column's total.
+        rated = (cells[at] for _, cells in self._table.rows() if not is_blank(cells[self._text_at]))
+        smallest = Counter(next((scale for scale in _SCALES if _rating(cell, scale)), None) for cell in rated)
         del smallest[None]
         return max((scale for scale, count in smallest.items() if count > 0.02 * smallest.total()), default=None)
 
@@ -237,9 +240,6 @@ class _Finder:
             if len(seen) > most:
                 break
         return len(seen)
-
-    def _cells(self, at: int) -> Iterator[Any]:
-        return (cells[at] for _, cells in self._table.rows())
 
     def _share(self, at: int, test: Callable[[Any], Any]) -> float:
         return sum(bool(test(cell)) for cell in self._samples[at]) / max(len(self._samples[at]), 1)

@@ -1,6 +1,6 @@
 // People's own words: the sentences and the phrases that stand best for a topic.
 
-const MOST_CANDIDATES = 300, BEST_QUOTE_WIDTH = 70, QUOTE_MARGIN = 72;
+const MOST_CANDIDATES = 300, BEST_QUOTE_WIDTH = 70, BEST_CAUSE_LENGTH = 10, QUOTE_MARGIN = 72;
 const CONTRAST = /\b(but|though|although|however|except|otherwise)\b|但|不过|可是|虽然|就是/i;
 const SENTENCE_END = /[.!?]+["”)]?\s+|[!?]+(?=[\u3400-\u9fff])|[。！？\n]+|<br ?\/?>/giu;
 
@@ -79,12 +79,13 @@ function remarkQuotation({record, aspect, opinion}) {
   return quotation(record.text, {aspects: aspect ? [aspect] : [], opinions: [opinion]});
 }
 
-/** The surest causes of an emotion, each from another sentence. */
+/** The surest, briefest causes of an emotion, each from another sentence. */
 function causeQuotations(reviews, word, most) {
   const caused = spreadOver(reviews).flatMap(({record}) => (
     record.emotions.filter(emotion => emotion.text === word && emotion.cause).map(emotion => ({record, emotion}))
   ));
-  caused.sort((a, b) => b.emotion.cause.probability - a.emotion.cause.probability);
+  const merit = ({emotion: {cause}}) => cause.probability - Math.abs(Math.log(cause.text.length / BEST_CAUSE_LENGTH)) / 4;
+  caused.sort((a, b) => merit(b) - merit(a));
   return [...bucketed(caused, ({emotion}) => emotion.cause.text).values()].slice(0, most)
     .map(([{record, emotion}]) => quotation(record.text, {emotions: [emotion]}));
 }
