@@ -11,7 +11,6 @@ from paddle_senti import runtime
 from paddle_senti.analysis.named_topics import NamedTopics
 from paddle_senti.analysis.sheets import brief_topics
 from paddle_senti.analysis.topic_names import Wanted, file_or_names, read_topics
-from paddle_senti.analysis.topics import give_topics
 from paddle_senti.config import validated
 from paddle_senti.core.errors import UserError
 from paddle_senti.dataset.records import to_records
@@ -87,7 +86,7 @@ class Analyzer:
         `explain` adds each token's weight in the label, and `vectors` gives each opinion a vector for what it is about.
         `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
         a frame in place of the records: the input with its index, and the columns that a scored file gains.
-        `topics` are names, names with example words, or the `Path` of a file. Each record gains those that it is about.
+        `topics` are names, names with example words, or a file's `Path`. A record gains those that it is about.
         """
         named = None if topics is None else NamedTopics(read_topics(topics))
         options = [option for option, is_wanted in {"explain": explain, "vectors": vectors}.items() if is_wanted]
@@ -96,7 +95,7 @@ class Analyzer:
             sides = {*document.labels("polarity"), *document.labels("opinions")}
             record["mixed"] = None if document.aspects is None else {POSITIVE, NEGATIVE} <= sides
         if named:
-            give_topics(records, named.topic_of)
+            named.fill(records)
         return (
             scored_frame(texts, records, self.columns(records, bool(named)), explain) if as_frame else Records(records)
         )

@@ -1,13 +1,12 @@
-"""Which topic each subject belongs to."""
+"""The user's topics, for records that are already analysed."""
 
 from collections.abc import Sequence
 
 from paddle_senti.analysis.named_topics import NamedTopics
 from paddle_senti.analysis.topic_names import Wanted, read_topics
-from paddle_senti.analysis.topics import give_topics
 from paddle_senti.document import Record
 
 
 def assign_topics(records: Sequence[Record], topics: Wanted) -> None:
     """Write the user's `topics` into the records."""
-    give_topics(records, NamedTopics(read_topics(topics)).topic_of)
+    NamedTopics(read_topics(topics)).fill(records)

@@ -18,11 +18,11 @@ from paddle_senti.text.alphabets import is_chinese
 from paddle_senti.text.plurals import term_key
 
 _UNIT = re.compile(r"[\u3400-\u9fff$£€¥]|[^\W_\u3400-\u9fff]+")
-_LONGEST_ENTRY = 5  # in words or Chinese characters
+_FILLER_COST, _LISTED_COST, _OTHER_COST = 0.1, 1.0, 1.2  # so that 太贵 is read as 太 and 贵
 _SHORTEST_STEM = 4
-_SHARPNESS = 15
-_FAR, _NEAR = 0.3, 0.6  # cosines with the nearest listed word, at which its themes count not at all and in full
-_ENDING = 0.5
+_SHARPNESS = 12  # of the listed words' votes on another word's themes
+_FAR, _NEAR = 0.3, 0.7  # cosines with the nearest listed word, at which its themes count not at all and in full
+_ENDING = 0.5  # the share of a Chinese word's themes that comes from its parts
 _CACHED_WORDS = 20_000
 
 
@@ -61,28 +61,46 @@ class Lexicon:
         entries = [(key, place) for entry, place in entries if (key := term_key(entry)) in self._rows]
         self._examples = unit(self._vectors[[self._rows[key] for key, _ in entries]].astype(np.float32))
         self._example_themes = np.array([place for _, place in entries])
-        self.word = lru_cache(_CACHED_WORDS)(self._word)
+        listed = {" ".join(self._units(entry)) for theme in self.themes for entry in (*theme.names, *theme.words)}
+        chinese = {" ".join(word) for word in self._rows if is_chinese(word[0])}
+        self._expressions = {*listed, *(entry + "s" for entry in listed), *chinese}
+        self._beginnings = {entry[:at] for entry in listed | chinese for at, mark in enumerate(entry) if mark == " "}
+        self.of_kind = cache(self._of_kind)
+        self.word, self._cost = lru_cache(_CACHED_WORDS)(self._word), lru_cache(_CACHED_WORDS)(self._cost_of)
 
     def words(self, phrase: str) -> list[Word]:
+        return list(map(self.word, self.spellings(phrase)))
+
+    def spellings(self, phrase: str) -> list[str]:
         """The phrase in as few known words and expressions as can be, without those that say nothing of a topic."""
         units = self._units(phrase)
-        best: list[tuple[float, list[str]]] = [(0, [])]
-        for stop in range(1, len(units) + 1):
-            choices = []
-            for start in range(max(0, stop - _LONGEST_ENTRY), stop):
-                spelling = " ".join(units[start:stop])
-                if cost := self._cost(spelling, is_single=stop - start == 1):
-                    choices.append((best[start][0] + cost, [*best[start][1], spelling]))
-            best.append(min(choices))
-        return [self.word(spelling) for spelling in best[-1][1] if not self._is_filler(spelling)]
+        totals, firsts = [0.0] * (len(units) + 1), [""] * len(units)  # of the best way on from each unit
+        for start in reversed(range(len(units))):
+            spelling = firsts[start] = units[start]
+            totals[start] = self._cost(spelling) + totals[start + 1]
+            for stop in range(start + 2, len(units) + 1):
+                if spelling not in self._beginnings:
+                    break
+                spelling += " " + units[stop - 1]
+                if spelling in self._expressions and (total := self._cost(spelling) + totals[stop]) <= totals[start]:
+                    totals[start], firsts[start] = total, spelling
+        found, start = [], 0
+        while start < len(units):
+            found.append(firsts[start])
+            start += firsts[start].count(" ") + 1
+        return [spelling for spelling in found if self._cost(spelling) > _FILLER_COST]
 
     def named_by(self, word: Word) -> list[int]:
         """The places of the themes that have this word as a name."""
         return _looked_up(self._named, word.spelling)
 
-    def of_kind(self, kind: str) -> Floats:
-        """1 for each theme of this kind, and 0 for the others."""
-        return np.array([theme.kind == kind for theme in self.themes], np.float32)
+    def is_of_kind(self, word: Word, *kinds: str) -> bool:
+        """Whether the word surely and mostly belongs to themes of these kinds."""
+        return bool(word.themes @ self.of_kind(*kinds) > 0.5 * max(1, word.themes.sum()))
+
+    def _of_kind(self, *kinds: str) -> Floats:
+        """1 for each theme of these kinds, and 0 for the others."""
+        return np.array([theme.kind in kinds for theme in self.themes], np.float32)
 
     def _units(self, phrase: str) -> list[str]:
         return _UNIT.findall(unicodedata.normalize("NFKC", phrase).casefold().translate(self._simplified))
@@ -94,15 +112,11 @@ class Lexicon:
                 index["".join(self._units(entry))].append(place)
         return {**{term_key(entry): places for entry, places in index.items()}, **index}  # "shorts" is not "short"
 
-    def _is_filler(self, spelling: str) -> bool:
-        return spelling.isdigit() or _looked_up(self._listed, spelling) == [self.places["filler"]]
-
-    def _cost(self, spelling: str, is_single: bool) -> float | None:
-        if _looked_up(self._listed, spelling):
-            return 0.1 if self._is_filler(spelling) else 1
-        if is_single or (is_chinese(spelling[0]) and spelling.replace(" ", "") in self._rows):
-            return 1.2
-        return None
+    def _cost_of(self, spelling: str) -> float:
+        places = _looked_up(self._listed, spelling)
+        if spelling.isdigit() or places == [self.places["filler"]]:
+            return _FILLER_COST
+        return _LISTED_COST if places else _OTHER_COST
 
     def _word(self, spelling: str) -> Word:
         vector, themes = self._vector(spelling), np.zeros(len(self.themes), np.float32)
@@ -120,7 +134,7 @@ class Lexicon:
     def _themes_of_a_part(self, characters: list[str]) -> list[int]:
         """A Chinese compound is mostly a kind of what it ends with."""
         endings = ("".join(characters[start:]) for start in range(1, len(characters)))
-        parts = (part for part in (*endings, "".join(characters[:2])) if not self._is_filler(part))
+        parts = (part for part in (*endings, "".join(characters[:2])) if self._cost(part) > _FILLER_COST)
         return next((self._listed[part] for part in parts if part in self._listed), [])
 
     def _vector(self, spelling: str) -> Floats:
@@ -152,7 +166,7 @@ def _looked_up(index: dict[str, list[int]], spelling: str) -> list[int]:
 
 
 def _read_themes() -> Iterator[Theme]:
-    for key, fields in yaml.safe_load(Path(__file__).with_name("themes.yaml").read_bytes()).items():
+    for key, fields in yaml.load(Path(__file__).with_name("themes.yaml").read_bytes(), yaml.CBaseLoader).items():
         names, words = (
             [word.replace("_", " ") for word in fields.get(part, "").split()] for part in ("names", "words")
         )

@@ -12,7 +12,7 @@ from paddle_senti.analysis.named_topics import NamedTopics
 from paddle_senti.analysis.sheets import aspects_sheet, topics_sheet
 from paddle_senti.analysis.spool import Spool
 from paddle_senti.analysis.topic_names import Wanted, file_or_names, read_topics
-from paddle_senti.analysis.topics import OVERALL, Topic, count_topics, give_topics, subjects, sum_up
+from paddle_senti.analysis.topics import OVERALL, Topic, count_topics, sum_up
 from paddle_senti.core import progress
 from paddle_senti.core.errors import UserError
 from paddle_senti.document import NEGATIVE, POSITIVE, Record
@@ -47,7 +47,7 @@ class Analysis:
         self.corrections: dict[int, str] = {}
         """The labels that `relabel` gave, by the review's index."""
         if wanted is None and all("topics" in record for record in self._stored()):
-            self._start_over(lambda records: None)
+            self._start_over(lambda records: None, {})
         else:
             self.regroup(wanted)
 
@@ -69,9 +69,9 @@ class Analysis:
         """The user's in their order, or else the largest first and the product as a whole last."""
         if self._topics is None:
             counted = {topic.name: topic for topic in count_topics(self.records())}
-            listed = [counted.pop(name, Topic(name)) for name in dict.fromkeys(self._listed)]
+            listed = [counted.pop(name, Topic(name)) for name in self._wanted]
             topics = [topic._replace(is_overall=topic.name in self._overall) for topic in (*listed, *counted.values())]
-            self._topics = sorted(topics, key=lambda topic: topic.is_overall and topic.name not in self._listed)
+            self._topics = sorted(topics, key=lambda topic: topic.is_overall and topic.name not in self._wanted)
         return self._topics
 
     def summary(self) -> dict[str, Any]:
@@ -120,12 +120,10 @@ class Analysis:
     def regroup(self, topics: Wanted | None) -> None:
         """Use the user's `topics`, or find them again if None. Renames, merges and additions are forgotten."""
         if topics is None:
-            found = FoundTopics(self._stored())
-            self._start_over(lambda records: give_topics(records, found.topic_of))
+            self._start_over(FoundTopics(self._stored()).fill, {})
         else:
             wanted = read_topics(topics)
-            named = NamedTopics(wanted)
-            self._start_over(lambda records: give_topics(records, named.topic_of), list(wanted))
+            self._start_over(NamedTopics(wanted).fill, wanted)
 
     def rename(self, name: str, new_name: str) -> None:
         """If there is a topic called `new_name`, the two are merged."""
@@ -133,7 +131,7 @@ class Analysis:
 
     def merge(self, names: Sequence[str], name: str | None = None) -> None:
         """Join topics under `name`, or under the first one's."""
-        known = {topic.name.casefold(): topic.name for topic in self.topics}
+        known = self._spellings()
         if not names or not set(names) <= set(known.values()):
             raise UserError(f"Choose among the topics that there are: {', '.join(known.values())}.")
         (joined,) = read_topics([names[0] if name is None else name])
@@ -143,27 +141,23 @@ class Analysis:
 
         def step(records: list[Record]) -> None:
             for record in records:
-                for span, _ in subjects(record):
+                for span in chain.from_iterable(record.get(key) or () for key in ("aspects", "opinions", "mentions")):
                     span["topic"] = renamed.get(span.get("topic", ""), span.get("topic"))
                 sum_up(record)
 
-        self._listed = [renamed.get(each, each) for each in self._listed]
+        wanted: dict[str, list[str]] = {}
+        for each, examples in self._wanted.items():
+            wanted.setdefault(renamed.get(each, each), []).extend([each, *examples])
+        self._wanted = wanted
         self._overall = {renamed.get(each, each) for each in self._overall}
         self._then(step)
 
     def add(self, name: str, examples: Iterable[str] = ()) -> None:
-        """Add a topic, which takes the opinions that fit it from the others."""
-        wanted = read_topics({name: examples})
-        named = NamedTopics(wanted)
-
-        def step(records: list[Record]) -> None:
-            for record in records:
-                for span, subject in subjects(record):
-                    span["topic"] = named.topic_of(subject) or span.get("topic")
-                sum_up(record)
-
-        self._listed = [*self._listed, *wanted]
-        self._then(step)
+        """Add a topic, which takes the opinions that fit it from the others. One that exists gains the `examples`."""
+        ((name, examples),) = read_topics({name: examples}).items()
+        name = self._spellings().get(name.casefold(), name)
+        self._wanted = read_topics({**self._wanted, name: [*self._wanted.get(name, ()), *examples]})
+        self._then(partial(NamedTopics(self._wanted).take, name=name))
 
     def relabel(self, index: int, label: str | None) -> None:
         """Correct the label of the review at `index`, counted from 0. None takes the correction back."""
@@ -174,15 +168,18 @@ class Analysis:
         else:
             self.corrections.pop(index, None)
 
-    def _start_over(self, step: Callable[[list[Record]], None], listed: Sequence[str] = ()) -> None:
+    def _start_over(self, step: Callable[[list[Record]], None], wanted: dict[str, list[str]]) -> None:
         self._steps: list[Callable[[list[Record]], None]] = []
-        self._listed, self._overall = listed, set(OVERALL.values())
+        self._wanted, self._overall = wanted, set(OVERALL.values())
         self._then(step)
 
     def _then(self, step: Callable[[list[Record]], None]) -> None:
         """The stored records never change: each step is taken again whenever they are read."""
         self._steps.append(step)
         self._topics: list[Topic] | None = None
+
+    def _spellings(self) -> dict[str, str]:
+        return {topic.name.casefold(): topic.name for topic in self.topics}
 
     def _stored(self) -> Iterator[Record]:
         return chain.from_iterable(self._spool.batches())

@@ -14,6 +14,8 @@ filler:
     completely highly truly just bit little slightly somewhat kind_of sort_of a_lot lot much more most less least enough way even still also
     always ever all any some every each other such as at by for from in into of on to with without and or but if than then there here about up out off over
     get got gets getting make makes made go goes went seem seems seemed only almost barely hardly definitely surprisingly ridiculously overly especially
+    back down away now once soon instantly finally already often usually sometimes maybe perhaps actually later ago yet around through point day night week month year
+    say said think thought know knew want wanted need keep kept take took come came give gave see saw try tried put let something anything nothing everything
     what which who when how because after before again first second last next many few several own same whole new
     的 了 是 很 太 真 挺 超 蛮 也 都 还 就 又 更 最 不 没 无 有 啊 呀 哦 呢 吧 啦 哈 嘛 喔 着 得 地 个 些 点 这 那 我 你 他 她 它 们 和 与 在 到 会 能 要 算 够 较 极 巨 特 过 来 去 上 给 让 被 把 一 再 才 好好
     非常 特别 比较 有点 有些 有点儿 一点 一些 十分 相当 超级 真的 真是 真心 实在 确实 还是 还算 不是 没有 不太 不会 不够 一样 这么 那么 这个 这款 这家 这次 那个 一直 已经 就是 而且 但是 感觉 觉得
@@ -31,7 +33,7 @@ overall:
     satisfied satisfying thrilled recommend recommended favorite favourite must must_have winner gem wow thanks thank_you pleasant special unique superior positive
     bad terrible awful horrible worst worse poor poorly mediocre average meh lousy disappointing disappointed disappointment hate hated dislike unhappy regret avoid
     suck garbage trash junk crap useless unacceptable pathetic annoying frustrating problem issue complaint wrong negative lacking expected expectation surprised
-    come_back go_back be_back buy_again right hit miss fan big_fan huge_fan big_disappointment huge_disappointment big_mistake big_problem look_forward looking_forward waste sadly unfortunately
+    come_back coming_back going_back can't_wait go_back be_back buy_again right hit miss fan big_fan huge_fan big_disappointment huge_disappointment big_mistake big_problem look_forward looking_forward waste sadly unfortunately
     好 不错 很好 棒 赞 好评 满意 喜欢 爱 推荐 可以 还行 行 一般 差 差评 差劲 垃圾 烂 坏 糟糕 失望 后悔 坑 完美 优秀 给力 惊喜 惊艳 开心 值得 值得购买 值得拥有 值得推荐 回购 再来 信赖 支持 五星 点赞
     没得说 没话说 无语 凑合 马马虎虎 不好 不行 不咋地 不怎么样 问题 毛病 购物 货 物品 牛 强 厉害 期待 愉快 放心 大爱 中意 佳
 
@@ -41,14 +43,14 @@ price:
   names: price pricing cost value value_for_money money affordability expense 价格 价钱 价位 性价比 费用 价
   words: >
     priced expensive inexpensive cheap cheaper overpriced over_priced pricey pricy costly affordable reasonably_priced bargain steal rip_off ripoff worth worth_it worth_the_money
-    waste_of_money dollar buck cent $ £ € ¥ bill tab fee charge charged overcharged surcharge budget economical rate fare pay paid spend spent deal price_tag price_point wallet exorbitant
+    waste_of_money dollar buck cent $ £ € ¥ bill tab fee charge charged overcharged surcharge budget economical rate airfare pay paid spend spent deal price_tag price_point wallet exorbitant
     reasonable tip gratuity bang_for_the_buck tuition rent premium cheapest
     贵 便宜 实惠 划算 合算 值 超值 物美价廉 价廉物美 物有所值 物超所值 不值 昂贵 平价 亲民 经济 钱 省钱 浪费钱 收费 售价 单价 房价 票价 运费 降价 涨价 差价 掉价 白菜价 公道 cp值 消费 人均 元 块钱 保价
 discounts:
   kind: leading
   part_of: [price]
   names: discounts promotion offers sale 优惠 活动 促销 折扣
-  words: coupon voucher promo on_sale cashback rewards points loyalty happy_hour 打折 特价 优惠券 秒杀 满减 团购 双十一 返现 积分 力度 买一送一
+  words: coupon voucher promo on_sale cashback rewards reward_points loyalty_program half_off half_price happy_hour 打折 特价 优惠券 秒杀 满减 团购 双十一 返现 积分 力度 买一送一
 gifts:
   part_of: [discounts]
   names: free_gifts freebie sample gift 赠品 礼品 小样
@@ -66,7 +68,7 @@ service:
   part_of: [staff, support]
   names: service customer_service 服务 服务态度
   words: >
-    served serve serving treated treatment hospitality attitude friendly unfriendly rude rudely polite impolite courteous attentive inattentive helpful unhelpful accommodating
+    served serve treated treatment hospitality attitude friendly unfriendly rude rudely polite impolite courteous attentive inattentive helpful unhelpful accommodating
     professional unprofessional knowledgeable welcoming welcomed greeted ignored gracious caring kind arrogant condescending dismissive snobby disrespectful incompetent apologized apology smile personable
     态度 热情 周到 耐心 贴心 礼貌 冷漠 冷淡 敷衍 亲切 友好 专业 不耐烦 爱理不理 恶劣 细心 招待 接待 负责
 staff:
@@ -91,7 +93,7 @@ returns:
 waiting:
   part_of: [service, speed]
   names: waiting wait waiting_time wait_time queue punctuality delay 等待 排队 等位 等待时间
-  words: waited line late delayed on_time punctual forever prompt promptly timely rushed seated 等 等候 上菜 上菜速度 出餐 准时 及时 延误 晚点 迟到 久 效率
+  words: waited minutes took_forever line late delayed on_time punctual forever prompt promptly timely rushed seated 等 等候 上菜 上菜速度 出餐 准时 及时 延误 晚点 迟到 久 效率
 booking:
   part_of: [service]
   names: booking reservation check_in checkout check_out ordering appointment 预订 预约 入住 退房
@@ -124,6 +126,7 @@ size:
     大 小 偏大 偏小 合身 合适 紧 松 宽松 肥 瘦 长 短 码 码数 号码 长度 长短 腰围 裤长 裤腿 袖子 体积 个头 合脚 挤脚 容量 规格 迷你
 appearance:
   kind: attribute
+  part_of: [decor, atmosphere]
   names: appearance look looks looking design style styling aesthetics 外观 款式 设计 样式 颜值 外形
   words: >
     looked beautiful gorgeous cute stylish sleek elegant ugly attractive fashionable flattering unflattering classy chic adorable stunning shape pattern print cut compliment sexy frumpy
@@ -133,7 +136,7 @@ colour:
   names: color colour shade 颜色 色彩 色号
   words: black white red blue green pink grey gray yellow purple brown navy gold silver vibrant colorful hue tone 色差 黑色 白色 红色 蓝色 粉色 配色 色泽 鲜艳 显色 显白
 comfort:
-  part_of: [usability, quality]
+  part_of: [usability, quality, atmosphere]
   names: comfort ergonomics 舒适度 舒适性 舒适
   words: comfortable uncomfortable comfy comfortably soft itchy scratchy stiff cushioning cushion padding arch_support hurt blister painful breathable warm supportive 舒服 难受 柔软 软 硬 透气 磨脚 扎人 保暖 暖和 闷 亲肤 手感 触感 脚感
 weight:
@@ -211,6 +214,7 @@ variety:
   names: selection variety range choices availability 种类 选择 品种
   words: assortment limited extensive stock sold_out out_of_stock 丰富 齐全 单一 多样 缺货 库存 花样
 cleanliness:
+  part_of: [atmosphere]
   names: cleanliness hygiene cleaning housekeeping 卫生 清洁
   words: clean cleaned dirty filthy spotless immaculate tidy messy stain stained dust dusty mold mould cockroach roach bedbug bed_bug grimy unsanitary maid 干净 脏 整洁 脏乱 灰尘 污渍 蟑螂 虫子 苍蝇 打扫 保洁
 noise:
@@ -226,7 +230,7 @@ food:
   part_of: [taste]
   names: food cuisine dish meal cooking dining 食物 菜品 菜 餐点 饭菜 餐饮 美食 料理
   words: >
-    dinner lunch brunch supper entree appetizer starter main main_course course plate platter side special specials buffet snack eat ate eating chef kitchen cook recipe tapas presentation
+    fare dinner lunch brunch supper entree appetizer starter main main_course course plate platter side special specials buffet snack eat ate eating chef kitchen cook recipe tapas presentation
     curry taco burrito nachos quesadilla enchilada guacamole dumpling dim_sum falafel hummus kebab biryani tikka masala tofu egg omelette cheese fries chips samosa naan paella risotto casserole
     thai indian chinese italian mexican japanese french korean vegetarian vegan
     餐 菜肴 菜色 主菜 前菜 小菜 凉菜 配菜 套餐 午餐 晚餐 自助餐 小吃 点心 火锅 烧烤 饺子 包子 豆腐 蛋 鸡蛋 薯条 咖喱 起司 芝士 厨师 摆盘 零食 炸物 吃
@@ -239,7 +243,7 @@ taste:
     好吃 难吃 美味 可口 好喝 难喝 咸 甜 辣 酸 苦 淡 腻 鲜 鲜美 鲜甜 嫩 脆 酥脆 入味 爽口 浓郁 腥 柴 多汁 正宗 地道 清淡 调味 风味 q弹 嚼劲 入口即化 香甜
 portions:
   part_of: [food, size]
-  names: portions portion_size quantity amount serving_size 分量 份量 量
+  names: portions portion_size quantity amount servings serving_size 分量 份量 量
   words: helping generous filling skimpy plentiful 足 量足 量大 量少 少 吃饱 饱 数量 缺斤少两 净含量
 menu:
   part_of: [food]

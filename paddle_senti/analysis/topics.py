@@ -56,6 +56,7 @@ def subjects(record: Record) -> Iterator[tuple[Record, Subject]]:
 def give_topics(records: Iterable[Record], topic_of: Callable[[Subject], str | None]) -> None:
     """Write `topic` into each aspect and opinion, and `topics` into each record."""
     for record in records:
+        record.pop("mentions", None)
         for span, subject in subjects(record):
             span["topic"] = topic_of(subject)
         sum_up(record)
@@ -75,7 +76,7 @@ def sum_up(record: Record) -> None:
 
 
 def verdicts(record: Record) -> Iterator[tuple[Record, str]]:
-    """The aspects and opinions that count for their topics, with their labels. An aspect speaks for its opinions."""
+    """The aspects, opinions and mentions that count, each with its label. An aspect speaks for its opinions."""
     aspects, opinions = record.get("aspects") or (), record.get("opinions") or ()
     judged = {opinion["aspect"]: opinion["label"] for opinion in opinions}
     for place, aspect in enumerate(aspects):
@@ -85,6 +86,8 @@ def verdicts(record: Record) -> Iterator[tuple[Record, str]]:
         spoken_for = None if opinion["aspect"] is None else aspects[opinion["aspect"]].get("topic")
         if opinion.get("topic") not in (None, spoken_for):
             yield opinion, side_of(opinion["label"])
+    for mention in record.get("mentions", ()):
+        yield mention, side_of(mention["label"])
 
 
 def count_topics(records: Iterable[Record]) -> list[Topic]:
