@@ -108,7 +108,7 @@ def test_the_closest_name_wins_and_example_words_widen_a_topic():
 def test_a_topic_named_in_passing_is_neutral_unless_nothing_else_is_said():
     records = [
         review(before="The delivery took three weeks."),
-        review("-screen/dim", before="After the delivery, the "),
+        review("-screen/dim", before="After delivery, a "),
     ]
     assert counts(Analysis(records, topics="shipping")) == {"shipping": (0, 1, 1)}
 

@@ -1,9 +1,11 @@
 """The user's own topics: a few names, or a file of names with example words."""
 
 import csv
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -87,9 +89,10 @@ def _in_file(path: Path) -> Iterator[_Entry]:
             return _in_rows(workbook.get_sheet_by_index(0).to_python())
     lines = list(read_lines(path, encoding_of(path)))
     if extension in _NESTED:
-        try:  # BaseLoader leaves "no" and "007" as they are written
-            return _entries(yaml.load("".join(lines).expandtabs(), yaml.BaseLoader))
-        except (yaml.YAMLError, RecursionError) as error:
+        parse = json.loads if extension == ".json" else partial(yaml.load, Loader=yaml.BaseLoader)  # "no" stays text
+        try:
+            return _entries(parse("".join(lines)))
+        except (ValueError, yaml.YAMLError, RecursionError) as error:
             raise UserError(f"{path} cannot be read: {' '.join(str(error).split())}. {_FORM}") from None
     if extension in _DELIMITED and not any(_COLON.search(_COMMA.split(line)[0]) for line in lines):
         separator = max("\t,;", key=lambda mark: sum(mark in re.sub('"[^"]*"', "", line) for line in lines))
