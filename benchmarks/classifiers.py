@@ -1,4 +1,4 @@
-"""The default classifier beside fastText and scikit-learn, from raw text: accuracy and seconds.
+"""The n-gram model beside fastText and scikit-learn, from raw text: accuracy and seconds.
 
     python benchmarks/classifiers.py [CORPUS ...]
 

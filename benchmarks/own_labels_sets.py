@@ -3,6 +3,8 @@
 import json
 import random
 import sys
+from collections import Counter
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -78,11 +80,28 @@ OTHERS = {"imdb": lambda: built_in("imdb"), "chnsenticorp": lambda: built_in("ch
 """Run only by name: `reviews` learnt from some of their training texts."""
 
 
-def sample(name, size, seed):
-    """`size` training rows at random, or all for 0, and the set's test rows, which are the same for every sample."""
-    train, test = ([row for row in rows if row[0].strip()] for rows in {**SETS, **OTHERS}[name]())
+@cache
+def rows_of(name):
+    return [[row for row in rows if row[0].strip()] for rows in {**SETS, **OTHERS}[name]()]
+
+
+def thinned(rows, label, share):
+    """So many of the rows with `label` are dropped that it has this `share`."""
+    others = [row for row in rows if row[1] != label]
+    return others + [row for row in rows if row[1] == label][: round(len(others) * share / (1 - share))]
+
+
+def sample(name, size, seed, rare=None):
+    """`size` training rows at random, or all for 0, and the set's test rows, which are the same for every sample.
+
+    With `rare`, the rarest class has that share of both.
+    """
+    train, test = rows_of(name)
+    if rare:
+        rarest = Counter(label for _, label in train).most_common()[-1][0]
+        train, test = thinned(train, rarest, rare), thinned(test, rarest, rare)
     if name in SETS:
         test = random.Random(0).sample(test, min(len(test), TEST_ROWS))
     held = {text for text, _ in test}
     train = [row for row in train if row[0] not in held]
-    return random.Random(seed).sample(train, min(size or len(train), len(train))), test
+    return random.Random(seed).sample(train, len(train))[: size or None], test

@@ -1,4 +1,4 @@
-# What `train --data FILE` uses: linear models on n-grams beside a CNN, blended and calibrated on development data.
+# The n-gram model: linear models on n-grams beside a CNN, blended and calibrated on development data.
 # `-o model.cnns=0` is the faster, linear-only setting.
 model:
   name: ngram_cnn

@@ -21,12 +21,14 @@ class Blend(nn.Layer):
     def forward(self, scores: Tensor) -> Tensor:
         return (scores * self.scales).sum(axis=2) + self.bias  # [B, C, parts] to [B, C]
 
-    def fit(self, scores: Floats, classes: Ints, importance: Floats) -> None:
+    def fit(self, scores: Floats, classes: Ints, importance: Floats, scale_prior: float = _PRIOR_STRENGTH) -> None:
+        """`scale_prior` is how firmly the scales are held to the usual ones."""
         from scipy import optimize, special  # only training needs it
 
         _, class_count, parts = scores.shape
         usual, truth = scores.astype(np.float64) * self.usual_scales, np.eye(class_count)[classes]
         start = np.concatenate([np.ones(parts), np.zeros(class_count)])
+        prior = np.repeat([scale_prior, _PRIOR_STRENGTH], [parts, class_count])
 
         def loss_and_gradient(values: Floats) -> tuple[float, Floats]:
             log_probabilities = special.log_softmax(usual @ values[:parts] + values[parts:], axis=1)
@@ -34,7 +36,7 @@ class Blend(nn.Layer):
             gradient = np.concatenate([np.einsum("bc,bcp->p", errors, usual), errors.sum(axis=0)])
             loss = -importance @ (log_probabilities * truth).sum(axis=1)
             drift = values - start
-            return loss + _PRIOR_STRENGTH * drift @ drift / 2, gradient + _PRIOR_STRENGTH * drift
+            return loss + prior * drift @ drift / 2, gradient + prior * drift
 
         bounds = [(0, None)] * parts + [(None, None)] * class_count
         best = optimize.minimize(loss_and_gradient, start, jac=True, bounds=bounds).x

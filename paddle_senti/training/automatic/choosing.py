@@ -10,6 +10,7 @@ from paddle_senti.arrays import Floats, Ints
 from paddle_senti.models.layers.blend import Blend
 
 _PARTS = 5
+_SCALE_PRIOR = 2.0  # loose, as either part may be worth nothing
 _WORTH_A_LARGER_MODEL = 0.02  # of the loss
 
 
@@ -26,7 +27,7 @@ def calibrated(scores: Floats, usual_scales: Sequence[float], classes: Ints, wei
 
     def fitted(rows: Ints) -> tuple[Floats, Floats]:
         blend = Blend(list(usual_scales), len(weights))
-        blend.fit(scores[rows], classes[rows], weights[classes[rows]])
+        blend.fit(scores[rows], classes[rows], weights[classes[rows]], _SCALE_PRIOR)
         return blend.scales.numpy(), blend.bias.numpy()
 
     every, logits = np.arange(len(classes)), np.zeros(scores.shape[:2])

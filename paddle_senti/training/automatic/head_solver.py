@@ -15,10 +15,10 @@ from paddle_senti.models.layers.branches import AttendedLabelBranch
 from paddle_senti.ops.sequence import LOWEST
 from paddle_senti.store.model import Model
 
-SHARPNESSES = (1.0, 0.0)
-"""Factors for the ready model's attention: as it is, on the words that judge, or even, as topics want."""
-_PENALTY = 0.1
-_SENTIMENT_SCALE = 0.1  # of the ready model's logits as features, beside a vector of length 1
+SHARPNESSES = (0.5, 0.0)
+"""Factors for the ready model's attention: mostly on the words that judge, or even, as topics want."""
+_READ_WITH = (1.0, *SHARPNESSES)
+_PENALTY, _PENALTY_FOR_SENTIMENTS = 0.03, 0.1
 _CHUNK = 128
 
 
@@ -54,8 +54,7 @@ class HeadSolver:
         self._ready = HeadWeights.of(start.heads["label"].network)
         vectors = _vectors(start, texts, self._ready.attention[:-1])
         self._inputs = {
-            sharpness: np.column_stack([vectors[:, at], np.ones(len(texts))])
-            for at, sharpness in enumerate(SHARPNESSES)
+            sharpness: np.column_stack([vectors[:, at], np.ones(len(texts))]) for at, sharpness in enumerate(_READ_WITH)
         }
         self.ready_chances = special.softmax(self._inputs[1.0] @ self._ready.votes, axis=1)
 
@@ -65,20 +64,19 @@ class HeadSolver:
     def solve(self, sharpness: float, rows: Ints, classes: Ints, weights: Floats, meanings: Ints | None) -> HeadWeights:
         """`classes` are those of the `rows`. For each class, `meanings` may have its place among the ready labels."""
         inputs = self._inputs[sharpness]
-        size, mean = inputs.shape[1] - 1, inputs.mean(axis=0)
-        prior = np.zeros((size + 1, len(weights))) if meanings is None else self._ready.votes[:, meanings]
-        # Every feature is linear in the vector, so that the result folds into one layer.
-        length = np.linalg.norm(inputs, axis=1).mean()
-        basis = np.hstack([np.eye(size + 1, size) / length, self._ready.votes * _SENTIMENT_SCALE])
-        basis[-1] -= mean @ basis
-        basis = np.column_stack([basis, np.eye(size + 1)[-1]])
-        change = _regression(inputs[rows] @ basis, inputs[rows] @ prior, classes, weights[classes])
+        prior = np.zeros((inputs.shape[1], len(weights))) if meanings is None else self._ready.votes[:, meanings]
+        penalty = _PENALTY if meanings is None else _PENALTY_FOR_SENTIMENTS
+        # Centring the vectors and scaling them to about length 1 is linear, so the result folds into one layer.
+        basis = np.eye(inputs.shape[1])
+        basis[:, :-1] /= np.linalg.norm(inputs, axis=1).mean()
+        basis[-1, :-1] -= (inputs.mean(axis=0) @ basis)[:-1]
+        change = _regression(inputs[rows] @ basis, inputs[rows] @ prior, classes, weights[classes], penalty)
         return HeadWeights(self._ready.attention * sharpness, prior + basis @ change)
 
 
 def _vectors(start: Model, texts: Sequence[str], attention: Floats) -> Floats:
     """[texts, sharpnesses, D]: the tokens' states, weighted by each kind of attention."""
-    scoring = paddle.to_tensor(np.outer(attention, SHARPNESSES).astype(np.float32))
+    scoring = paddle.to_tensor(np.outer(attention, _READ_WITH).astype(np.float32))
 
     def pooled(*inputs: Tensor) -> Tensor:
         reading = start.network.read(*inputs)
@@ -94,14 +92,14 @@ def _vectors(start: Model, texts: Sequence[str], attention: Floats) -> Floats:
     return np.concatenate(parts).astype(np.float64)
 
 
-def _regression(features: Floats, offsets: Floats, classes: Ints, importance: Floats) -> Floats:
+def _regression(features: Floats, offsets: Floats, classes: Ints, importance: Floats, penalty: float) -> Floats:
     shape, truth = (features.shape[1], offsets.shape[1]), np.eye(offsets.shape[1])[classes]
 
     def loss_and_gradient(values: Floats) -> tuple[float, Floats]:
         log_chances = special.log_softmax(features @ values.reshape(shape) + offsets, axis=1)
         gradient = features.T @ ((np.exp(log_chances) - truth) * importance[:, None])
         loss = -importance @ (log_chances * truth).sum(axis=1)
-        return loss + _PENALTY * values @ values / 2, gradient.ravel() + _PENALTY * values
+        return loss + penalty * values @ values / 2, gradient.ravel() + penalty * values
 
     best = optimize.minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", tol=1e-6)
     return np.asarray(best.x.reshape(shape))

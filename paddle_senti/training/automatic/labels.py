@@ -104,7 +104,9 @@ class LabelLearner:
             alone = self._calibrated(ngrams, linear.model.network.blend.usual_scales)
             both = self._calibrated(np.concatenate([scores[depth], ngrams], axis=2), USUAL_SCALES)
             candidates = {"ngrams": alone, **candidates, "blend": both}
-        name = use or best_of(candidates)
+        # On few rows, a tie says too little to do without the encoder.
+        is_sure = len(self._held) >= _ENOUGH_DEV
+        name = use or best_of({key: each for key, each in candidates.items() if is_sure or key != "ngrams"})
         model = self._finished(name, depth, candidates[name], linear)
 
         held, ready = self._held, (self._start.labels["label"], self._solver.ready_chances[self._held])
