@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import aspect_rows, metrics_of, review_records, reviews, weights_file, write_csv
+from samples import aspect_rows, json_lines, metrics_of, review_records, reviews, weights_file, write_csv
 
 import paddle_senti
 from paddle_senti import UserError
@@ -53,6 +53,8 @@ def test_few_rows_get_a_cross_validated_score_beside_the_ready_models(cli, small
         assert words in result.stderr
     metrics = metrics_of("output/mine")
     assert metrics["score"]["before"]["examples"] == metrics["score"]["after"]["examples"] == 54
+    held = json_lines(Path("output/mine/held-out.jsonl").read_text("utf-8"))
+    assert np.mean([row["label"] == row["predicted"] for row in held]) == metrics["score"]["after"]["accuracy"]
     assert paddle_senti.evaluate("output/mine") == metrics["test"]
     record = paddle_senti.load("output/mine", "inference").predict("the soup was dreadful")[0]
     assert (record["label"], list(record)) == ("差评", ["text", "label", "probabilities", "known_words", "truncated"])
@@ -109,8 +111,18 @@ def test_a_rare_class_is_learnt():
 
 
 def test_corrections_of_one_class_keep_the_ready_labels():
-    run = train([row for row in english(12) if row[1] == "negative"], "init_labels=keep")
+    run = train([(text, "negative") for text, _ in english(40)], "init_labels=keep")
     assert labels_of(run, ["the soup was superb", "the soup was awful"]) == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(("name", "layers"), [("scored.csv", 1), ("scored.jsonl", 4)])
+def test_a_scored_table_is_training_data(cli, small_start, name, layers):
+    texts = [json.loads(line)["text"] for line in review_records(30).splitlines()]
+    write_csv("new.csv", [("id", "text"), *enumerate(texts)])
+    cli("predict", "-m", small_start, "--input", "new.csv", "--output", name)
+    run = paddle_senti.train(data=name, minutes=0.01, use="encoder", export=False)
+    assert len(paddle_senti.load(run).layers) == layers
+    assert paddle_senti.evaluate(run)["accuracy"] == 1
 
 
 def test_two_rows_are_learnt_and_get_no_score():

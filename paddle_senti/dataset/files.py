@@ -61,7 +61,7 @@ def _read(
     is_table = extension is None or extension in TABLE_EXTENSIONS
     if is_table and (len(layers) > 1 or layers[0] not in _IN_COLUMNS):
         table = open_table(path, settings, labelled=True)
-        if set(records.KEYS) & set(table.columns):
+        if records.record_keys(table):
             return _respelt(records.read_records(table, settings), known_labels, path)
         has_aspects = bool(ASPECT.candidates(table.columns, settings.aspect_column))
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from paddle_senti.core.errors import UserError
@@ -15,8 +16,8 @@ from paddle_senti.text.tokenizer import check_length
 
 logger = logging.getLogger(__name__)
 
-KEYS = ("aspects", "given_aspects", "opinions", "emotions", "tokens", "tree")
-"""A table that has one of these columns holds records."""
+_LISTS = ("aspects", "given_aspects", "opinions", "emotions", "tokens")
+_ROWS_TO_TELL = 1000
 
 
 def to_records(documents: Sequence[Document], layers: Collection[Layer], explained: bool = False) -> list[Record]:
@@ -37,13 +38,32 @@ def to_records(documents: Sequence[Document], layers: Collection[Layer], explain
     return records
 
 
+def record_keys(table: Table) -> set[str]:
+    """The keys under which a table's rows hold spans or a tree. If there are any, its rows are records."""
+    keys, found = _keys(table), {"tree"} & set(table.columns)
+    for _, cells in islice(table.rows(), _ROWS_TO_TELL):
+        for key, cell in zip(keys, cells, strict=True):
+            if key in _LISTS and isinstance(cell, list) and any(isinstance(item, dict) for item in cell):
+                found.add(key)
+    return found
+
+
+def _keys(table: Table) -> list[str]:
+    """In a scored table the record's keys start with `pred_`. They count unless the table has labels of its own."""
+    if "label" in table.columns:
+        return list(table.columns)
+    bare = [name.removeprefix("pred_") for name in table.columns]
+    return [name if key in table.columns else key for name, key in zip(table.columns, bare, strict=True)]
+
+
 def read_records(table: Table, settings: LabelledSettings) -> list[Document]:
     """The documents of a table whose rows are records. A key that a row lacks is a layer that is unknown."""
     text_at, read_label, documents = TEXT.find(table, settings.text_column), LabelReader(settings), []
+    keys = _keys(table)
     for number, cells in table.rows():
         text, place = as_text(cells[text_at]), f"{table.path}, row {number}"
         check_length(text, f"{place}: the text")
-        record = dict(zip(table.columns, cells, strict=True))
+        record = dict(zip([*table.columns, *keys], [*cells, *cells], strict=True))
         try:
             document = from_record(text, record)
         except (KeyError, TypeError, ValueError) as error:

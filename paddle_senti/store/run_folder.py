@@ -19,7 +19,9 @@ from paddle_senti.store.model import json_bytes
 logger = logging.getLogger(__name__)
 
 _IN_VERSION_1 = {"data.min_texts": 1, "data.drop_overlap": False}
-_OURS = re.compile(r"model|vdl|checkpoint|metrics\.json|training-data\.json|seed-\d+|split-\d+(-seed-\d+)?")
+_OURS = re.compile(
+    r"model|vdl|checkpoint|metrics\.json|held-out\.jsonl|training-data\.json|seed-\d+|split-\d+(-seed-\d+)?"
+)
 
 
 class RunFolder:
@@ -27,7 +29,7 @@ class RunFolder:
         self.path = path
         self.model, self.vdl, self.checkpoint = path / "model", path / "vdl", path / "checkpoint"
         self._metrics, self._recipe = path / "metrics.json", self.checkpoint / "recipe.json"
-        self._data = path / "training-data.json"
+        self._data, self.held_out = path / "training-data.json", path / "held-out.jsonl"
 
     def part(self, split: int | None, seed: int | None) -> "RunFolder":
         """The folder for one of several runs, or this one if there is only one."""

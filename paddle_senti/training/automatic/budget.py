@@ -13,7 +13,7 @@ from paddle_senti.ops.cpu import products
 
 USUAL_MINUTES = 2.0
 _FOR_THE_ENCODER = 0.75  # loading, saving and the export take the rest
-_SPEEDS = {"gpu": (100_000, 20_000), "bfloat16": (30_000, 6_000), "float32": (2_000, 600)}
+_SPEEDS = {"gpu": (100_000, 20_000), "bfloat16": (30_000, 6_000), "float32": (2_000, 900)}
 """Pieces a second that `reviews` reads and learns from, on two cores."""
 _STEP_PIECES = 100  # what the optimiser's step costs
 _SAMPLE = 500

@@ -22,12 +22,15 @@ class Calibrated(NamedTuple):
     loss: float
 
 
-def calibrated(scores: Floats, usual_scales: Sequence[float], classes: Ints, weights: Floats) -> Calibrated:
-    """`scores` are [rows, C, parts], and `weights` has one for each class."""
+def calibrated(
+    scores: Floats, usual_scales: Sequence[float], classes: Ints, weights: Floats, may_fit: bool = True
+) -> Calibrated:
+    """`scores` are [rows, C, parts], and `weights` has one for each class. Without `may_fit`, nothing moves."""
 
     def fitted(rows: Ints) -> tuple[Floats, Floats]:
         blend = Blend(list(usual_scales), len(weights))
-        blend.fit(scores[rows], classes[rows], weights[classes[rows]], _SCALE_PRIOR)
+        if may_fit:
+            blend.fit(scores[rows], classes[rows], weights[classes[rows]], _SCALE_PRIOR)
         return blend.scales.numpy(), blend.bias.numpy()
 
     every, logits = np.arange(len(classes)), np.zeros(scores.shape[:2])

@@ -1,19 +1,22 @@
 """What a user's file has to teach."""
 
+import logging
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from paddle_senti.dataset.aspects import marked
 from paddle_senti.dataset.loading import DataSettings
+from paddle_senti.dataset.records import record_keys
 from paddle_senti.document import Layer
-from paddle_senti.tables.columns import ASPECT
+from paddle_senti.tables.columns import ASPECT, LABEL
 from paddle_senti.tables.decoding import encoding_of, read_lines
 from paddle_senti.tables.formats import TABLE_EXTENSIONS, extension_of, open_table
 from paddle_senti.tables.table import as_text
 
+logger = logging.getLogger(__name__)
+
 _ROWS = 1000
-_SPAN_KEYS = ("aspects", "given_aspects", "opinions")
 
 
 def layers_in(data: DataSettings) -> list[Layer]:
@@ -26,23 +29,30 @@ def layers_in(data: DataSettings) -> list[Layer]:
         if is_xml or marked.PLACEHOLDER in first or marked.TAGGED_TOKEN.fullmatch(first):
             return ["aspects", "polarity"]
     table = open_table(source, data, labelled=True)
-    rows = [cells for _, cells in islice(table.rows(), _ROWS)]
-    spans = [at for at, name in enumerate(table.columns) if name in _SPAN_KEYS]
-    if any(_has_spans(cells[at]) for cells in rows for at in spans):
+    if record_keys(table) & {"aspects", "given_aspects", "opinions"}:
         return ["label", "aspects", "polarity", "opinions"]
+    rows = [cells for _, cells in islice(table.rows(), _ROWS)]
     has_terms = data.aspect_column or any(_are_terms(rows, at) for at in ASPECT.candidates(table.columns, None))
     return ["aspects", "polarity"] if has_terms else ["label"]
 
 
-def _has_spans(cell: Any) -> bool:
-    return isinstance(cell, list) and any(isinstance(item, dict) and "start" in item for item in cell)
+def with_corrected_labels(data: DataSettings) -> DataSettings:
+    """In a scored table that has no labels of its own, they are the model's, as the user corrected them."""
+    assert data.file is not None
+    table = open_table(data.file, data, labelled=True)
+    if data.label_column or "pred_label" not in table.columns:
+        return data
+    if LABEL.choose(table):
+        logger.info("To learn from corrections in the column 'pred_label', add --label-column pred_label.")
+        return data
+    return data.model_copy(update={"label_column": "pred_label"})
 
 
 def _are_terms(rows: list[Any], at: int) -> bool:
     """Terms are words of their texts. A column called `aspect` or `target` may as well hold categories or labels."""
     found = []
     for cells in rows:
-        others = " ".join(as_text(cell) for place, cell in enumerate(cells) if place != at).casefold()
+        others = " ".join(cell for place, cell in enumerate(cells) if place != at and isinstance(cell, str)).casefold()
         for entry in cells[at] if isinstance(cells[at], list) else [cells[at]]:
             if term := as_text(entry.get("text") if isinstance(entry, dict) else entry).strip().casefold():
                 found.append(term in others and any(map(str.isalpha, term)))

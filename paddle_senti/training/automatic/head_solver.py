@@ -70,7 +70,10 @@ class HeadSolver:
         basis = np.eye(inputs.shape[1])
         basis[:, :-1] /= np.linalg.norm(inputs, axis=1).mean()
         basis[-1, :-1] -= (inputs.mean(axis=0) @ basis)[:-1]
-        change = _regression(inputs[rows] @ basis, inputs[rows] @ prior, classes, weights[classes], penalty)
+        # A sentiment that has no rows is left out of the contest, so that it keeps its ready weights.
+        is_absent = (np.bincount(classes, minlength=len(weights)) == 0) & (meanings is not None)
+        offsets = inputs[rows] @ prior + LOWEST * is_absent
+        change = _regression(inputs[rows] @ basis, offsets, classes, weights[classes], penalty)
         return HeadWeights(self._ready.attention * sharpness, prior + basis @ change)
 
 

@@ -20,7 +20,7 @@ from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.training.automatic import sentiments
 from paddle_senti.training.automatic.aspects import learn_aspects
 from paddle_senti.training.automatic.budget import USUAL_MINUTES, Budget, mean_pieces
-from paddle_senti.training.automatic.contents import layers_in
+from paddle_senti.training.automatic.contents import layers_in, with_corrected_labels
 from paddle_senti.training.automatic.labels import LabelLearner
 from paddle_senti.training.automatic.ngrams import with_ngrams
 from paddle_senti.training.learning import Job, Learnt, as_configured
@@ -78,6 +78,8 @@ def automatic_job(ngrams: Config, overrides: Mapping[str, Any], minutes: float |
     layers = layers_in(ngrams.data)
     if use == "blend" and layers != ["label"]:
         raise UserError("This file has aspects, and the blend learns only labels. Leave out --use.")
+    if layers == ["label"]:
+        ngrams = ngrams.model_copy(update={"data": with_corrected_labels(ngrams.data)})
     start, budget = Model.read(START), Budget.of(minutes or USUAL_MINUTES)
     free = {key: getattr(ngrams.training, key) for key in _FREE_TRAINING_KEYS}
     fine_tuning = {

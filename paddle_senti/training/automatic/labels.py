@@ -19,6 +19,7 @@ from paddle_senti.heads.metrics import label_metrics
 from paddle_senti.models.encoder.with_ngrams import USUAL_SCALES
 from paddle_senti.store.model import Model
 from paddle_senti.store.run_folder import RunFolder
+from paddle_senti.tables.writers import write_records
 from paddle_senti.training import starting
 from paddle_senti.training.automatic import sentiments
 from paddle_senti.training.automatic.budget import Budget, for_epochs, mean_pieces
@@ -59,6 +60,8 @@ class LabelLearner:
         self._classes = np.array([self._labels.index(str(document.label)) for document in self._documents])
         self._loss_weights = class_weights(self._classes, len(self._labels), settings.training.max_imbalance)
         self._weights = self._loss_weights.clip(max=_MOST_WEIGHT)
+        # A kept label that has no rows would be learnt never to occur, by all but the solved head.
+        self._lacks_a_label = len(set(self._classes.tolist())) < len(self._labels)
 
         dev = np.flatnonzero(order[:count] >= len(corpus.train))
         self._folds, self._epochs = self._plan(budget.after_reading(2 * count * pieces), pieces, dev)
@@ -71,6 +74,8 @@ class LabelLearner:
     def _plan(self, budget: Budget, pieces: float, dev: Ints) -> tuple[list[Ints], float]:
         """The rows that are held out in turn, and the epochs for the encoder's body, which are 0 if time is short."""
         count, settings = len(self._read), self._settings
+        if self._lacks_a_label:
+            return _folds(self._documents[:count], _FOLDS), 0
         if len(dev) >= _ENOUGH_DEV or (settings.data.dev_file and len(dev)):
             if (epochs := budget.epochs(settings, count - len(dev), pieces)) >= _FEWEST_EPOCHS:
                 return [dev], epochs
@@ -83,7 +88,8 @@ class LabelLearner:
 
     def learn(self, linear_settings: Config, use: str | None) -> Learnt:
         """`linear_settings` are the n-gram model's. `use` is `encoder` or `blend`, or None for the best."""
-        linear = None if use == "encoder" else self._linear_part(linear_settings, is_needed=use == "blend")
+        is_alone = use == "encoder" or (self._lacks_a_label and not use)
+        linear = None if is_alone else self._linear_part(linear_settings, is_needed=use == "blend")
         if not self._folds:
             model = self._with_head(self._head(self._sharpness, self._read))
             if linear and use:
@@ -115,7 +121,17 @@ class LabelLearner:
         method = "cross-validation" if len(self._folds) > 1 else "development"
         score = {"method": method, **sentiments.comparison(*rows, candidates[name].chances, *ready)}
         choice = {"model": name, "reason": self._reason(name, depth, f1, is_asked=bool(use))}
+        self._write_held_out(candidates[name].chances.argmax(axis=1))
         return Learnt(model, {"dev": score["after"], "choice": choice, "score": score})
+
+    def _write_held_out(self, guesses: Ints) -> None:
+        documents = [self._documents[row] for row in self._held]
+        self._run.path.mkdir(exist_ok=True)
+        records = (
+            {"text": document.text, "label": document.label, "predicted": self._labels[guess]}
+            for document, guess in zip(documents, guesses, strict=True)
+        )
+        write_records(self._run.held_out, records)
 
     def _linear_part(self, settings: Config, is_needed: bool) -> LinearPart | None:
         try:
@@ -140,7 +156,7 @@ class LabelLearner:
         return self._tuned if depth == "body" else self._with_head(self._head(self._sharpness, self._read))
 
     def _calibrated(self, scores: Floats, usual_scales: Sequence[float]) -> Calibrated:
-        return calibrated(scores, usual_scales, self._classes[self._held], self._weights)
+        return calibrated(scores, usual_scales, self._classes[self._held], self._weights, not self._lacks_a_label)
 
     @cached_property
     def _sharpness(self) -> float:
@@ -207,9 +223,9 @@ class LabelLearner:
         reason += " The encoder is `reviews`, with its last layer learnt from "
         is_all = len(self._read) == len(self._documents)
         reason += "your rows." if is_all else f"{len(self._read):,} of your rows."
-        return reason + (
-            " Training all its layers did no better." if self._epochs else " With more --minutes, all its layers learn."
-        )
+        if self._epochs:
+            return f"{reason} Training the layers below did no better."
+        return reason + " With more --minutes, the layers below are trained too." * (not self._lacks_a_label)
 
 
 def _folds(documents: Sequence[Document], count: int) -> list[Ints]:
