@@ -36,8 +36,8 @@ quirks.prepare_process()
 
 
 def __getattr__(name: str) -> Any:
-    if name == "dataset":
-        return importlib.import_module("paddle_senti.dataset")
+    if name in ("dataset", "sklearn"):
+        return importlib.import_module(f"paddle_senti.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'paddle_senti' has no attribute '{name}'")
     importlib.import_module("paddle_senti.runtime")  # first, as it explains a missing Paddle

@@ -158,6 +158,8 @@ def test_a_notebook_marks_aspects_and_opinions():
     assert re.search(r'title="positive aspect">(food|service|hot soup)</span>', html)
     assert re.search(r'title="negative opinion">(dreadful|bad|awful|dull|poor)</span>', html)
     assert html.count("<tr>") == 20 and "first 20 of 25" in html
+    topics = [{"name": "<fit>", "label": "negative"}]
+    assert "&lt;fit&gt;: negative" in Records([{"text": "tight", "label": None, "topics": topics}])._repr_html_()
     assert Records([{"text": "a", "tree": "(S a)"}])._repr_html_() is None
 
 

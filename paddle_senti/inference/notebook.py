@@ -34,9 +34,11 @@ def as_html(records: Sequence[Record]) -> str | None:
     shown = records[:MOST_RECORDS]
     if not shown or not all(isinstance(record, dict) and "text" in record and _SHOWN & set(record) for record in shown):
         return None
+    shown = [{**record, "opinions": None} if record.get("explanation") else record for record in shown]  # shades clash
     rows = "".join(
         f'<tr><th style="{_CELL}">{place}</th><td style="{_CELL};white-space:nowrap">{_verdict(record)}</td>'
-        f'<td dir="auto" style="{_CELL};white-space:pre-wrap;line-height:1.8">{_highlighted(record)}</td></tr>'
+        f'<td dir="auto" style="{_CELL};white-space:pre-wrap;line-height:1.8">{_highlighted(record)}'
+        f"{_topics(record)}</td></tr>"
         for place, record in enumerate(shown)
     )
     notes = [note for key, note in _KEY.items() if any(record.get(key) for record in shown)]
@@ -52,8 +54,16 @@ def _verdict(record: Record) -> str:
     if not (label := record.get("label")):
         return ""
     chance = (record.get("probabilities") or {}).get(label)
-    tag = f'<b style="{_shade(_colour(label))};padding:.1em .4em;border-radius:.3em">{escape(str(label))}</b>'
-    return tag if chance is None else f"{tag} {chance:.0%}"
+    return _tag(label, label) + ("" if chance is None else f" {chance:.0%}")
+
+
+def _topics(record: Record) -> str:
+    tags = [_tag(f"{topic['name']}: {topic['label']}", topic["label"]) for topic in record.get("topics") or ()]
+    return f"<br><small>{' '.join(tags)}</small>" if tags else ""
+
+
+def _tag(words: str, label: str) -> str:
+    return f'<b style="{_shade(_colour(label))};padding:.1em .4em;border-radius:.3em">{escape(str(words))}</b>'
 
 
 def _highlighted(record: Record) -> str:
