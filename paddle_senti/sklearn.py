@@ -104,7 +104,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
     def _texts(self, X: Any) -> list[str]:
         if is_frame(X) and self._text_column is not None:
             return strings(X, self._text_column)
-        shape = getattr(X, "shape", ())
+        shape: tuple[int, ...] = getattr(X, "shape", ())
         if len(shape) == 2 and shape[1] != 1:
             raise UserError(f"X has {shape[1]} columns. Give the texts themselves, with no vectorizer before.")
         return strings(np.asarray(X, object)[:, 0] if len(shape) == 2 else X)

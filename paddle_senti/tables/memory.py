@@ -44,7 +44,7 @@ def strings(texts: str | Iterable[Any], text_column: str | None = None) -> list[
     if isinstance(texts, str):
         return [texts]
     if is_frame(texts):
-        cells = _column(texts, _text_place(texts, text_column)).to_list()
+        cells: list[Any] = _column(texts, _text_place(texts, text_column)).to_list()
     elif _is_missing(texts):
         return [""]
     elif isinstance(texts, bytes | bytearray | Mapping) or not isinstance(texts, Iterable):
