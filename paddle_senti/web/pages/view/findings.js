@@ -26,6 +26,24 @@ function shareOver(steps, measure) {
   };
 }
 
+function rate({part, total}) {
+  return part / total;
+}
+
+/** Whether the `latest` reviews of a change have gone back: all the way, or over halfway and by more than a chance dip. */
+function isOver({before, after, isRise}, latest) {
+  const progress = (rate(latest) - rate(before)) / (rate(after) - rate(before));
+  const rest = {part: after.part - latest.part, total: after.total - latest.total};
+  return progress <= 0 || (progress < 0.5 && (isRise ? excess(rest, latest) : excess(latest, rest)) < Math.log(0.05));
+}
+
+/** Whether a change only ends a spell, as most earlier reviews are from periods that were like the recent ones. */
+function isReturn({measure, before, after, isRise}, steps) {
+  const middle = (rate(before) + rate(after)) / 2;
+  const alike = steps.filter(({period, tally}) => period.to <= before.period.to && (measure.count(tally) / tally.total > middle) === isRise);
+  return alike.reduce((sum, {tally}) => sum + tally.total, 0) > before.total / 2;
+}
+
 /**
  * The measures whose share in the latest periods differs from that in all before, as `{measure, isRise, before, after}`,
  * the clearest first. Null if there is too little to compare.
@@ -39,23 +57,14 @@ function findChanges(collection, allSteps) {
   if (!splits.length) return null;
 
   const changes = measures.flatMap(measure => {
-    const shares = splits.map(split => split.map(some => shareOver(some, measure)));
-    const rate = ({part, total}) => part / total, latest = rate(shares[0][1]);
-    const candidates = shares.map(([before, after]) => {
-      const isRise = rate(after) > rate(before);
-      return {measure, isRise, before, after, logChance: isRise ? excess(after, before) : excess(before, after)};
-    });
-    // A spell that is over is no trend: the very latest reviews must still be nearer the new share than the old.
-    const isCurrent = ({before, after, isRise}) => (latest > (rate(before) + rate(after)) / 2) === isRise;
-    // Nor is a return to the usual level after such a spell: most earlier periods must be on the other side.
-    const isNew = ({before, after, isRise}) => {
-      const earlier = steps.filter(step => step.period.to <= before.period.to);
-      const middle = (rate(before) + rate(after)) / 2;
-      const across = earlier.filter(({tally}) => (measure.count(tally) / tally.total < middle) === isRise);
-      return across.reduce((sum, {tally}) => sum + tally.total, 0) >= before.total / 2;
-    };
-    return candidates
-      .filter(change => isBeyondChance(change.logChance, 2 * measures.length * splits.length) && isCurrent(change) && isNew(change))
+    const shares = splits.map(split => split.map(some => shareOver(some, measure))), latest = shares[0][1];
+    return shares
+      .map(([before, after]) => {
+        const isRise = rate(after) > rate(before);
+        return {measure, isRise, before, after, logChance: isRise ? excess(after, before) : excess(before, after)};
+      })
+      .filter(change => isBeyondChance(change.logChance, 2 * measures.length * splits.length))
+      .filter(change => !isOver(change, latest) && !isReturn(change, steps))
       .sort((a, b) => a.logChance - b.logChance)
       .slice(0, 1);
   });

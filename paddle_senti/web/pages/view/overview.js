@@ -27,7 +27,7 @@ function joined(items) {
 }
 
 function saidLine(remarks) {
-  const said = oftenSaid(remarks, 4);
+  const said = oftenSaid(remarks, 3);
   return said.length > 1 && t("oftenSaid", {words: said.join(t("comma"))});
 }
 

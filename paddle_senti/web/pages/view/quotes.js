@@ -43,7 +43,11 @@ function spellings(remarks, part) {
 /** The opinion words that several reviews share, the commonest first. */
 function oftenSaid(remarks, most) {
   const shared = commonestFirst(spellings(remarks, "opinion")).filter(([words, count]) => count > 1 && words.length <= 30);
-  return shared.slice(0, most).map(([words]) => words);
+  const said = [];
+  for (const [words] of shared) {  // "rude to" adds nothing to "rude"
+    if (said.length < most && !said.some(other => other.includes(words) || words.includes(other))) said.push(words);
+  }
+  return said;
 }
 
 /** The remark that is least likely to be a misreading: typical, agreed on by every layer, short, and all on one side. */

@@ -11,7 +11,7 @@ function shareChart({read}, steps, measure, peers, labelCount) {
     return {name, value: part / n, low, high, isUncertain: n < SMALL_GROUP, description, onclick: () => read({...measure.filter, period})};
   });
   const shares = steps.flatMap(({tally}) => peers.map(peer => peer.count(tally) / (tally.total || 1)));
-  const ceiling = roundCeiling(1.15 * shares.reduce((most, share) => Math.max(most, share), 0));
+  const ceiling = roundCeiling(1.3 * shares.reduce((most, share) => Math.max(most, share), 0));
   return lineChart(points, {floor: 0, ceiling, format: share => `${+(100 * share).toFixed(1)}%`, tone: "negative", labelCount});
 }
 
