@@ -200,7 +200,8 @@ def analyze(
     `topics` may also come second, in place of `explain`, and a file of them may be named by a string.
     """
     if isinstance(explain, Path | Iterable):
-        explain, topics = False, explain
+        topics = explain
+        explain = False
     topics = None if topics is None else file_or_names(topics)
     analyzer = Analyzer(**choices) if choices else _with_ready_models()
     return analyzer.analyze(texts, explain, topics=topics, text_column=text_column, as_frame=as_frame)

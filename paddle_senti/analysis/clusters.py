@@ -73,7 +73,8 @@ class Clusters:
             labels = fcluster(linkage(distances, "average"), _APART, "distance")
         self._join_minor(labels, weights, np.array([self._meaning(phrase).themes for phrase in phrases]))
         sizes = np.bincount(labels, weights)
-        largest, least = np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS], min(_SMALLEST * sizes.sum(), _FEW)
+        largest = np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS]
+        least = np.clip(_SMALLEST * sizes.sum(), 1, _FEW) if sizes.sum() > 2 * _FEW else 0
         return [np.flatnonzero(labels == label) for label in largest if sizes[label] > least]
 
     def _join_minor(self, labels: Ints, weights: Ints, themes: Floats) -> None:
@@ -92,7 +93,7 @@ class Clusters:
         """The commonest term if it can stand for them all, or else the name of their theme."""
         themes = np.average([self._meaning(each).themes for each in members], 0, list(members.values()))
         place = int(themes.argmax())
-        leader = max(members, key=lambda phrase: (phrase in self._terms, members[phrase]))
+        leader = max(members, key=lambda phrase: (len(phrase) > 1, phrase in self._terms, members[phrase]))
         words = self._lexicon.words(leader)
         is_a_name = len(words) == 1 and place in self._lexicon.named_by(words[0])
         stands_for_all = leader in self._terms and members[leader] > (0.25 if is_a_name else 0.6) * members.total()

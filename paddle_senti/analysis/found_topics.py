@@ -17,7 +17,7 @@ from paddle_senti.text.language import language_of
 
 _COUNTED, _CACHED = 8000, 30_000
 _MODIFIER, _ATTRIBUTE, _VAGUE = 0.6, 0.35, 0.2  # the weight of a word, beside 1 for the last of a phrase
-_SPECIFIC, _LEADS = 0.4, 0.6  # shares of a phrase's themes
+_SPECIFIC, _CLEAR, _LEADS = 0.4, 0.25, 0.6  # shares of a phrase's themes
 _PRODUCT = 0.02  # the least share of a file's aspects that name its product
 _POINTING = re.compile(r"(?:\b(?:this|these) |[这這此][个個款家条條件双雙本部台种種套瓶只辆輛]?)$", re.IGNORECASE)
 
@@ -66,7 +66,8 @@ class FoundTopics:
         if subject.term not in self._products and named @ self._whole < 0.5:
             return subject.opinion if judged @ self._leading > _LEADS > named @ self._leading else subject.term
         vague = judged @ lexicon().of_kind("overall", "product")
-        return subject.opinion if judged.sum() - vague > max(_SPECIFIC, vague) else None
+        is_specific = judged.sum() - vague > max(_SPECIFIC, vague) and judged.max() > _CLEAR
+        return subject.opinion if is_specific else None
 
     def _product_themes(self, terms: Counter[str]) -> Floats:
         """1 for the kinds of product that the file is mostly about. A hotel's restaurant is only a part of it."""

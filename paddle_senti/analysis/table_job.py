@@ -21,6 +21,8 @@ from paddle_senti.tables.scored import is_copied
 from paddle_senti.tables.table import Row, Table, TableSettings
 
 _ROWS_AT_ONCE = 500  # so that progress is seen
+_Step = Callable[[list[Record]], None]
+"""Writes or changes the topics of a batch of records."""
 
 
 class Review(NamedTuple):
@@ -46,6 +48,10 @@ class Analysis:
         self.table = table or Table(Path("the input"), ["text"], lambda: iter(()), plain=True)
         self.corrections: dict[int, str] = {}
         """The labels that `relabel` gave, by the review's index."""
+        self._steps: list[_Step] = []
+        self._wanted: dict[str, list[str]] = {}
+        self._overall: set[str] = set()
+        self._topics: list[Topic] | None = None
         if wanted is None and all("topics" in record for record in self._stored()):
             self._start_over(lambda records: None, {})
         else:
@@ -168,15 +174,14 @@ class Analysis:
         else:
             self.corrections.pop(index, None)
 
-    def _start_over(self, step: Callable[[list[Record]], None], wanted: dict[str, list[str]]) -> None:
-        self._steps: list[Callable[[list[Record]], None]] = []
-        self._wanted, self._overall = wanted, set(OVERALL.values())
+    def _start_over(self, step: _Step, wanted: dict[str, list[str]]) -> None:
+        self._steps, self._wanted, self._overall = [], wanted, set(OVERALL.values())
         self._then(step)
 
-    def _then(self, step: Callable[[list[Record]], None]) -> None:
+    def _then(self, step: _Step) -> None:
         """The stored records never change: each step is taken again whenever they are read."""
         self._steps.append(step)
-        self._topics: list[Topic] | None = None
+        self._topics = None
 
     def _spellings(self) -> dict[str, str]:
         return {topic.name.casefold(): topic.name for topic in self.topics}

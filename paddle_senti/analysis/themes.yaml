@@ -105,8 +105,8 @@ quality:
   kind: attribute
   names: quality build_quality build workmanship craftsmanship construction 质量 品质 做工
   words: >
-    well_made poorly_made cheaply_made cheaply well_built built constructed flimsy sturdy shoddy defective defect faulty flaw finish stitching seam thread high_quality low_quality
-    工艺 质感 瑕疵 粗糙 精细 劣质 次品 残次品 线头 走线 品控 扎实 毛刺 细节
+    well_made poorly_made cheaply_made cheaply feels_cheap feel_cheap felt_cheap looks_cheap look_cheap looked_cheap cheap_looking well_built built constructed flimsy sturdy shoddy defective defect faulty flaw finish stitching seam thread high_quality low_quality
+    工艺 质感 瑕疵 粗糙 精细 劣质 廉价 次品 残次品 线头 走线 品控 扎实 毛刺 细节
 durability:
   part_of: [quality]
   names: durability reliability longevity lifespan 耐用性 耐用 寿命 可靠性
@@ -122,7 +122,7 @@ size:
   kind: attribute
   names: size fit sizing dimensions 尺寸 尺码 大小
   words: >
-    fits fitted fitting small smaller large larger big bigger tiny huge tight loose snug baggy narrow wide short long length width waist sleeve inseam petite oversized true_to_size runs_small runs_large runs_big roomy xl medium
+    fits fitted fitting small smaller large larger big bigger tiny huge tight loose snug baggy narrow wide short long length width waist sleeve inseam petite oversized true_to_size runs run ran runs_small runs_large runs_big roomy xl medium
     大 小 偏大 偏小 合身 合适 紧 松 宽松 肥 瘦 长 短 码 码数 号码 长度 长短 腰围 裤长 裤腿 袖子 体积 个头 合脚 挤脚 容量 规格 迷你
 appearance:
   kind: attribute
@@ -134,7 +134,7 @@ appearance:
 colour:
   part_of: [appearance]
   names: color colour shade 颜色 色彩 色号
-  words: black white red blue green pink grey gray yellow purple brown navy gold silver vibrant colorful hue tone 色差 黑色 白色 红色 蓝色 粉色 配色 色泽 鲜艳 显色 显白
+  words: black white red blue green pink grey gray yellow purple brown navy gold silver bright vibrant colorful hue tone 色差 黑色 白色 红色 蓝色 粉色 配色 色泽 鲜艳 显色 显白
 comfort:
   part_of: [usability, quality, atmosphere]
   names: comfort ergonomics 舒适度 舒适性 舒适
@@ -161,7 +161,7 @@ performance:
   kind: attribute
   names: performance operation 性能
   words: >
-    works work worked working runs run running performs perform powerful power functional lag laggy freeze froze crash crashed glitch gaming multitasking smooth smoothly suction
+    works work worked working runs run ran running performs perform powerful power functional lag laggy freeze froze crash crashed glitch gaming multitasking smooth smoothly suction
     运行 流畅 卡 卡顿 死机 强劲 强大 反应 跑分 稳定 吸力 功率
 speed:
   kind: attribute

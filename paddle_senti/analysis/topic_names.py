@@ -21,6 +21,7 @@ Wanted = str | Path | Iterable[str] | Mapping[str, str | Iterable[str] | None]
 """Names with commas between them, a list of names, names with their example words, or a file."""
 
 MOST_NAMES, MOST_EXAMPLES, LONGEST_NAME = 200, 5000, 100
+_TERMS = 20  # of each topic of a summary
 _LARGEST_FILE = 1_000_000
 _NESTED, _DELIMITED = (".json", ".yaml", ".yml"), (".csv", ".tsv")
 _COMMA, _COLON = re.compile(r"[,，、;；|\t\r\n]"), re.compile("[:：=]")
@@ -61,21 +62,23 @@ def _entries(wanted: Any) -> Iterator[_Entry]:
     elif isinstance(wanted, str):
         yield from _in_lines(wanted.splitlines())
     elif isinstance(wanted, Mapping):
-        yield from _entries(wanted["topics"]) if _is_wrapped(wanted) else wanted.items()
+        yield from wanted.items()
     elif isinstance(wanted, Iterable) and not isinstance(wanted, bytes):
         for item in wanted:
             if not isinstance(item, Mapping):
                 yield item, None
             elif "name" in item:
-                yield item["name"], next((item[key] for key in ("examples", "words", "terms") if key in item), None)
+                yield item["name"], item.get("examples") or item.get("words") or item.get("terms", [])[:_TERMS]
             else:
                 yield from item.items()
     else:
         raise UserError(f"These are not topics. {_FORM}")
 
 
-def _is_wrapped(content: Mapping[str, Any]) -> bool:
-    return isinstance(content.get("topics"), list | dict)
+def _unwrapped(content: Any) -> Any:
+    """A summary, or a file that has everything under the one key `topics`, gives what is under that key."""
+    is_wrapped = isinstance(content, dict) and content.keys() <= {"topics", "overall", "reviews"}
+    return content.get("topics") or content if is_wrapped else content
 
 
 def _in_file(path: Path) -> Iterator[_Entry]:
@@ -91,7 +94,7 @@ def _in_file(path: Path) -> Iterator[_Entry]:
     if extension in _NESTED:
         parse = json.loads if extension == ".json" else partial(yaml.load, Loader=yaml.BaseLoader)  # "no" stays text
         try:
-            return _entries(parse("".join(lines)))
+            return _entries(_unwrapped(parse("".join(lines))))
         except (ValueError, yaml.YAMLError, RecursionError) as error:
             raise UserError(f"{path} cannot be read: {' '.join(str(error).split())}. {_FORM}") from None
     if extension in _DELIMITED and not any(_COLON.search(_COMMA.split(line)[0]) for line in lines):
@@ -129,7 +132,6 @@ def _examples(written: Any) -> list[str]:
 def _tidied(name: Any) -> str:
     if not isinstance(name, str):
         raise UserError(f"A topic's name and its example words must be text, not {type(name).__name__}. {_FORM}")
-    name = " ".join(name.split())
     if len(name) > LONGEST_NAME:
         raise UserError(f"'{name[:30]}…' is over {LONGEST_NAME} characters, too long for a topic. {_FORM}")
-    return name
+    return " ".join(name.split())
