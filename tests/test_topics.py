@@ -98,6 +98,12 @@ def test_names_alone_gather_their_opinions_and_the_rest_is_left_out():
     }
 
 
+def test_summarize_leaves_the_records_alone():
+    records = [review("-/costly")]
+    paddle_senti.summarize(records, "price")
+    assert records == [review("-/costly")]
+
+
 def test_the_closest_name_wins_and_example_words_widen_a_topic():
     judgements = ["+wine/good", "+steak/good", "-zorblax/bad"]
     assert terms_by_topic(judgements, ["food"]) == {"food": {"wine", "steak"}}
@@ -123,6 +129,8 @@ def test_topics_are_renamed_merged_and_added_and_labels_corrected():
     assert [each.record["label"] for each in analysis.reviews()][:3] == ["negative", "neutral", "negative"]
     with pytest.raises(UserError, match="meal, money, restrooms"):
         analysis.rename("price", "x")
+    analysis.add("topics")
+    assert counts(analysis)["topics"] == (0, 0, 0)
     analysis.regroup(None)
     assert "pizza" in counts(analysis)
 

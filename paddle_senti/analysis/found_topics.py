@@ -30,9 +30,19 @@ class _Survey(NamedTuple):
     language: str
 
 
+class _Role(NamedTuple):
+    """What a phrase does for a subject's topic."""
+
+    is_whole: bool
+    """As an aspect, it is the product as a whole."""
+    is_specific: bool
+    """As an opinion on the product, it says what about it."""
+    leads: bool
+
+
 class FoundTopics:
     def __init__(self, records: Iterable[Record]) -> None:
-        survey, self._leading = _surveyed(records), lexicon().of_kind("leading")
+        survey = _surveyed(records)
         self._meaning = lru_cache(_COUNTED)(partial(_meaning, usual=_usual_themes(survey.subjects)))
         self._overall = OVERALL[survey.language]
         terms, phrases = Counter[str](), Counter[str]()
@@ -45,29 +55,37 @@ class FoundTopics:
             for term, count in terms.most_common(round(1 / _PRODUCT))
             if count >= _PRODUCT * terms.total() and survey.pointed_at[term] >= max(3, count / 4)
         }
+        self._role = lru_cache(_CACHED)(self._role_of)
         for subject, count in survey.subjects.items():
             if deciding := self._deciding(subject):
                 phrases[deciding] += count
-        self._clusters = Clusters(phrases, self._meaning, terms, survey.language)
-        self.topic_of = lru_cache(_CACHED)(self._topic_of)
+        clusters = Clusters(phrases, self._meaning, terms, survey.language)
+        self._name_for = lru_cache(_CACHED)(clusters.name_for)
 
     def fill(self, records: Iterable[Record]) -> None:
         """Write the topics into the records."""
         give_topics(records, self.topic_of)
 
-    def _topic_of(self, subject: Subject) -> str | None:
+    def topic_of(self, subject: Subject) -> str | None:
         deciding = self._deciding(subject)
-        name = deciding and self._clusters.name_for(deciding)
+        name = deciding and self._name_for(deciding)
         return name or (None if deciding == subject.term else self._overall)
 
     def _deciding(self, subject: Subject) -> str | None:
         """The phrase that says what a subject is about, or None if that is the product as a whole."""
-        named, judged = (self._meaning(phrase).themes for phrase in subject)
-        if subject.term not in self._products and named @ self._whole < 0.5:
-            return subject.opinion if judged @ self._leading > _LEADS > named @ self._leading else subject.term
-        vague = judged @ lexicon().of_kind("overall", "product")
-        is_specific = judged.sum() - vague > max(_SPECIFIC, vague) and judged.max() > _CLEAR
-        return subject.opinion if is_specific else None
+        term, opinion = self._role(subject.term), self._role(subject.opinion)
+        if term.is_whole:
+            return subject.opinion if opinion.is_specific else None
+        return subject.opinion if opinion.leads and not term.leads else subject.term
+
+    def _role_of(self, phrase: str) -> _Role:
+        themes = self._meaning(phrase).themes
+        vague = themes @ lexicon().of_kind("overall", "product")
+        return _Role(
+            is_whole=phrase in self._products or themes @ self._whole > 0.5,
+            is_specific=themes.sum() - vague > max(_SPECIFIC, vague) and themes.max() > _CLEAR,
+            leads=themes @ lexicon().of_kind("leading") > _LEADS,
+        )
 
     def _product_themes(self, terms: Counter[str]) -> Floats:
         """1 for the kinds of product that the file is mostly about. A hotel's restaurant is only a part of it."""

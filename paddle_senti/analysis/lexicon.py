@@ -23,6 +23,7 @@ _SHORTEST_STEM = 4
 _SHARPNESS = 12  # of the listed words' votes on another word's themes
 _FAR, _NEAR = 0.3, 0.7  # cosines with the nearest listed word, at which its themes count not at all and in full
 _ENDING = 0.5  # the share of a Chinese word's themes that comes from its parts
+_KINDS = {"vague": ("overall", "product"), "leading": ("leading",), "attribute": ("attribute",)}
 _CACHED_WORDS = 20_000
 
 
@@ -43,6 +44,8 @@ class Word(NamedTuple):
     """Of length 1."""
     themes: Floats
     """How surely it belongs to each theme, from 0 to 1."""
+    kind: str | None
+    """`vague` for the product as a whole or a kind of product, or else the kind of most of its themes."""
 
 
 class Lexicon:
@@ -65,10 +68,10 @@ class Lexicon:
         chinese = {" ".join(word) for word in self._rows if is_chinese(word[0])}
         self._expressions = {*listed, *(entry + "s" for entry in listed), *chinese}
         self._beginnings = {entry[:at] for entry in listed | chinese for at, mark in enumerate(entry) if mark == " "}
-        self.of_kind = cache(self._of_kind)
+        self.of_kind, self.words = cache(self._of_kind), lru_cache(_CACHED_WORDS // 2)(self._words)
         self.word, self._cost = lru_cache(_CACHED_WORDS)(self._word), lru_cache(_CACHED_WORDS)(self._cost_of)
 
-    def words(self, phrase: str) -> list[Word]:
+    def _words(self, phrase: str) -> list[Word]:
         return list(map(self.word, self.spellings(phrase)))
 
     def spellings(self, phrase: str) -> list[str]:
@@ -94,10 +97,6 @@ class Lexicon:
         """The places of the themes that have this word as a name."""
         return _looked_up(self._named, word.spelling)
 
-    def is_of_kind(self, word: Word, *kinds: str) -> bool:
-        """Whether the word surely and mostly belongs to themes of these kinds."""
-        return bool(word.themes @ self.of_kind(*kinds) > 0.5 * max(1, word.themes.sum()))
-
     def _of_kind(self, *kinds: str) -> Floats:
         """1 for each theme of these kinds, and 0 for the others."""
         return np.array([theme.kind in kinds for theme in self.themes], np.float32)
@@ -122,14 +121,18 @@ class Lexicon:
         vector, themes = self._vector(spelling), np.zeros(len(self.themes), np.float32)
         if places := _looked_up(self._listed, spelling):
             themes[places] = 1
-            return Word(spelling, vector, themes)
+            return Word(spelling, vector, themes, self._kind(themes))
         cosines = self._examples @ vector
         votes = np.bincount(self._example_themes, np.exp(_SHARPNESS * cosines), len(themes))
         themes += votes / votes.sum() * np.interp(cosines.max(), (_FAR, _NEAR), (0, 1))
         if is_chinese(spelling[0]) and (places := self._themes_of_a_part(spelling.split())):
             themes *= 1 - _ENDING
             themes[places] += _ENDING
-        return Word(spelling, vector, themes)
+        return Word(spelling, vector, themes, self._kind(themes))
+
+    def _kind(self, themes: Floats) -> str | None:
+        most = 0.5 * max(1, themes.sum())
+        return next((kind for kind, own in _KINDS.items() if themes @ self.of_kind(*own) > most), None)
 
     def _themes_of_a_part(self, characters: list[str]) -> list[int]:
         """A Chinese compound is mostly a kind of what it ends with."""

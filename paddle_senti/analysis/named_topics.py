@@ -21,7 +21,7 @@ _NARROWER, _FURTHER = 0.85, 0.05
 _MODIFIER, _ATTRIBUTE, _VAGUE = 0.75, 0.65, 0.6
 _OPINION, _LEADING = 0.85, 1.2
 _IMPLIED, _PASSING, _LATER = 0.8, 0.8, 0.8
-_CACHED = 30_000
+_CACHED, _CACHED_NUMBERS = 30_000, 2_000_000
 
 
 class NamedTopics:
@@ -43,6 +43,7 @@ class NamedTopics:
         self._themes = np.array([word.themes for word in words])
         self._covered = np.array([self._cover(word) for word in words])
         self.topic_of = lru_cache(_CACHED)(self._topic_of)
+        self._likeness = lru_cache(min(_CACHED, _CACHED_NUMBERS // len(words)))(self._likeness_of)
         self._topic_alone = lru_cache(_CACHED)(self._topic_of_a_word)
 
     def fill(self, records: Iterable[Record]) -> None:
@@ -85,47 +86,45 @@ class NamedTopics:
 
     def _topic_of(self, subject: Subject) -> str | None:
         term, opinion = map(self._lexicon.words, subject)
-        is_specific = not all(map(self._is_vague, term))
+        is_specific = any(word.kind != "vague" for word in term)
         weighted = [] if is_specific else [(self._lexicon.word("overall"), _IMPLIED)]
         for word in term:
-            weight = _ATTRIBUTE if self._lexicon.is_of_kind(word, "attribute") else 1
+            weight = _ATTRIBUTE if word.kind == "attribute" else 1
             weighted.append((word, weight if word is term[-1] else weight * _MODIFIER))
         for word in opinion:
-            if self._lexicon.is_of_kind(word, "leading"):
+            if word.kind == "leading":
                 weighted.append((word, _LEADING))
-            elif not (is_specific and self._is_vague(word)):
+            elif not (is_specific and word.kind == "vague"):
                 weighted.append((word, _OPINION if is_specific else 1))
         return self._best(weighted, _FITS)
 
     def _topic_of_a_word(self, spelling: str) -> str | None:
         word = self._lexicon.word(spelling)
         is_character = len(spelling) == 1 and is_chinese(spelling)
-        if is_character or self._is_vague(word):
+        if is_character or word.kind == "vague":
             return None
-        is_leading = word.themes.max() == 1 and self._lexicon.is_of_kind(word, "leading")
+        is_leading = word.themes.max() == 1 and word.kind == "leading"
         is_plain = is_leading or self._lexicon.named_by(word) or term_key(spelling) in self._own_words
         return self._best([(word, 1 if is_plain else _PASSING / max(1, word.themes.sum()))], _FITS_ALONE)
 
     def _best(self, weighted: Sequence[tuple[Word, float]], least: float) -> str | None:
         """One word of a name such as "food quality" is enough, but a name whose words all fit wins."""
-        fits = np.max([weight * self._likeness(word) for word, weight in weighted], axis=0) * self._weights
+        fits = np.max([weight * self._likeness(word.spelling) for word, weight in weighted], axis=0) * self._weights
         means = np.add.reduceat(fits, self._starts) / self._totals
         scores = 0.6 * np.maximum.reduceat(fits, self._starts) + 0.4 * means
         return self._names[scores.argmax()] if scores.max() >= least else None
 
-    def _likeness(self, word: Word) -> Floats:
+    def _likeness_of(self, spelling: str) -> Floats:
         """To each word of the names and examples: by its theme or by its vector, which also settles ties."""
+        word = self._lexicon.word(spelling)
         cosines = self._vectors @ word.vector
         by_theme = np.minimum(self._covered @ word.themes, (self._covered * (word.themes > 0.05)).max(axis=1))
         by_vector = 0.8 * cosines + 0.2 * (self._themes @ word.themes).clip(max=1)
         likeness: Floats = np.maximum(by_theme, by_vector) + 0.1 * cosines
-        return likeness * _VAGUE if self._is_vague(word) else likeness
-
-    def _is_vague(self, word: Word) -> bool:
-        return self._lexicon.is_of_kind(word, "overall", "product")
+        return likeness * _VAGUE if word.kind == "vague" else likeness
 
     def _weights_in_a_name(self, words: Sequence[Word]) -> Floats:
-        weights = [_VAGUE if self._is_vague(word) else _LATER if place else 1 for place, word in enumerate(words)]
+        weights = [_VAGUE if word.kind == "vague" else _LATER if place else 1 for place, word in enumerate(words)]
         return np.array(weights, np.float32) / max(weights)
 
     def _cover(self, word: Word) -> Floats:

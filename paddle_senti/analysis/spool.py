@@ -5,21 +5,18 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from paddle_senti.document import Record
-
-_BATCH = 500
 
 
 class Spool:
     """Its file has no name, so nobody else can open it and nothing is left behind. Threads may read it at once."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, batches: Iterable[list[Record]]) -> None:
         self._file, self._reading = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115 (it lives as long as this)
         self.close = weakref.finalize(self, self._file.close)
-        self._length, waiting = 0, iter(records)
-        while batch := list(islice(waiting, _BATCH)):
+        self._length = 0
+        for batch in batches:
             self._file.write(json.dumps(batch, default=str).encode() + b"\n")
             self._length += len(batch)
 

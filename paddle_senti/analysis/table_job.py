@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from paddle_senti.tables.scored import is_copied
 from paddle_senti.tables.table import Row, Table, TableSettings
 
 _ROWS_AT_ONCE = 500  # so that progress is seen
-_Step = Callable[[list[Record]], None]
+_Change = Callable[[list[Record]], None]
 """Writes or changes the topics of a batch of records."""
 
 
@@ -39,23 +39,20 @@ class Analysis:
         """Group the opinions of `records`, which `analyze` gave.
 
         Args:
-            records: If they have topics already, and no others are asked for, those are kept.
+            records: They may be written to. If they have topics, and no others are asked for, those are kept.
             table: Has a row for each record. It is read again whenever the cells are needed.
             topics: The user's own. Without them, topics are found in the records.
         """
-        wanted = None if topics is None else read_topics(topics)
-        self._spool = Spool(records)
         self.table = table or Table(Path("the input"), ["text"], lambda: iter(()), plain=True)
         self.corrections: dict[int, str] = {}
         """The labels that `relabel` gave, by the review's index."""
-        self._steps: list[_Step] = []
-        self._wanted: dict[str, list[str]] = {}
-        self._overall: set[str] = set()
+        self._wanted, self._overall = {} if topics is None else read_topics(topics), set(OVERALL.values())
         self._topics: list[Topic] | None = None
-        if wanted is None and all("topics" in record for record in self._stored()):
-            self._start_over(lambda records: None, {})
-        else:
-            self.regroup(wanted)
+        waiting = iter(records)
+        batches = iter(lambda: list(islice(waiting, _ROWS_AT_ONCE)), [])
+        self._spool = Spool(_changed(batches, NamedTopics(self._wanted).fill) if self._wanted else batches)
+        if not all("topics" in record for record in self._stored()):
+            self.regroup(None)
 
     def __len__(self) -> int:
         return len(self._spool)
@@ -91,10 +88,8 @@ class Analysis:
 
     def batches(self) -> Iterator[list[Record]]:
         """The records in order, with their topics and corrected labels."""
-        first, steps = 0, list(self._steps)
+        first = 0
         for records in self._spool.batches():
-            for step in steps:
-                step(records)
             for index, record in enumerate(records, first):
                 if label := self.corrections.get(index):
                     _correct(record, label)
@@ -125,11 +120,9 @@ class Analysis:
 
     def regroup(self, topics: Wanted | None) -> None:
         """Use the user's `topics`, or find them again if None. Renames, merges and additions are forgotten."""
-        if topics is None:
-            self._start_over(FoundTopics(self._stored()).fill, {})
-        else:
-            wanted = read_topics(topics)
-            self._start_over(NamedTopics(wanted).fill, wanted)
+        wanted = {} if topics is None else read_topics(topics)
+        self._change(NamedTopics(wanted).fill if wanted else FoundTopics(self._stored()).fill)
+        self._wanted, self._overall = wanted, set(OVERALL.values())
 
     def rename(self, name: str, new_name: str) -> None:
         """If there is a topic called `new_name`, the two are merged."""
@@ -145,7 +138,7 @@ class Analysis:
             joined = known[joined.casefold()]
         renamed = dict.fromkeys(names, joined)
 
-        def step(records: list[Record]) -> None:
+        def rename(records: list[Record]) -> None:
             for record in records:
                 for span in chain.from_iterable(record.get(key) or () for key in ("aspects", "opinions", "mentions")):
                     span["topic"] = renamed.get(span.get("topic", ""), span.get("topic"))
@@ -156,14 +149,14 @@ class Analysis:
             wanted.setdefault(renamed.get(each, each), []).extend([each, *examples])
         self._wanted = wanted
         self._overall = {renamed.get(each, each) for each in self._overall}
-        self._then(step)
+        self._change(rename)
 
     def add(self, name: str, examples: Iterable[str] = ()) -> None:
         """Add a topic, which takes the opinions that fit it from the others. One that exists gains the `examples`."""
         ((name, examples),) = read_topics({name: examples}).items()
         name = self._spellings().get(name.casefold(), name)
         self._wanted = read_topics({**self._wanted, name: [*self._wanted.get(name, ()), *examples]})
-        self._then(partial(NamedTopics(self._wanted).take, name=name))
+        self._change(partial(NamedTopics(self._wanted).take, name=name))
 
     def relabel(self, index: int, label: str | None) -> None:
         """Correct the label of the review at `index`, counted from 0. None takes the correction back."""
@@ -174,14 +167,9 @@ class Analysis:
         else:
             self.corrections.pop(index, None)
 
-    def _start_over(self, step: _Step, wanted: dict[str, list[str]]) -> None:
-        self._steps, self._wanted, self._overall = [], wanted, set(OVERALL.values())
-        self._then(step)
-
-    def _then(self, step: _Step) -> None:
-        """The stored records never change: each step is taken again whenever they are read."""
-        self._steps.append(step)
-        self._topics = None
+    def _change(self, change: _Change) -> None:
+        """Whoever is still reading the old file finishes with that."""
+        self._spool, self._topics = Spool(_changed(self._spool.batches(), change)), None
 
     def _spellings(self) -> dict[str, str]:
         return {topic.name.casefold(): topic.name for topic in self.topics}
@@ -238,6 +226,12 @@ def summarize(records: Iterable[Record], topics: Wanted | None = None) -> dict[s
         return analysis.summary()
 
 
+def _changed(batches: Iterable[list[Record]], change: _Change) -> Iterator[list[Record]]:
+    for records in batches:
+        change(records)
+        yield records
+
+
 def _checked(records: Iterable[Any]) -> Iterator[Record]:
     for record in [records] if isinstance(records, Mapping) else records:
         if not isinstance(record, Mapping) or not {"text", "aspects"} <= record.keys():
@@ -245,7 +239,8 @@ def _checked(records: Iterable[Any]) -> Iterator[Record]:
                 "Give the records that `analyze` returns or prints, not texts or a table. "
                 "For a file, use `paddle-senti analyze --input FILE --summary FILE.json`."
             )
-        yield dict(record)
+        spans = {key: [dict(span) for span in record[key]] for key in ("aspects", "opinions") if record.get(key)}
+        yield {**record, **spans}  # copies, as topics will be written into them
 
 
 def _correct(record: Record, label: str) -> None:
