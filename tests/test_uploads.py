@@ -239,7 +239,7 @@ def test_the_api_answers_beside_an_analysis_which_can_be_stopped(address, model)
     file.ask("POST", "/analysis", request, 202)
     assert model.waiting.wait(PATIENCE)
     assert requests.post(f"{address}/analyze", json={"texts": ["It was great"]}).ok
-    assert file.ask("GET")["work"] == {"kind": "analysis", "is_queued": False, "done": 0, "total": 2}
+    assert file.ask("GET")["work"] == {"kind": "analysis", "is_queued": False, "stage": 1, "done": 0, "total": 2}
     file.ask("POST", "/analysis", request, 409)
     file.ask("GET", "/results/view.json", status=409)
     state = file.ask("DELETE", "/work")

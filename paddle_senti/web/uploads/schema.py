@@ -98,6 +98,8 @@ class Work(Described):
     """The job."""
     is_queued: bool = True
     """Whether it waits for others' jobs to end."""
+    stage: int = 1
+    """Training has several, as it scores the model too. `done` starts again with each."""
     done: int = 0
     """The rows or steps that are done."""
     total: int | None = None

@@ -256,8 +256,9 @@ class Upload:
 
     def _note(self, update: progress.Progress) -> None:
         threads.stop_if_abandoned()
-        if self._work and update.stage in ("Analysing", "Training"):
-            self._work.done, self._work.total = update.done, update.total or self._work.total
+        if work := self._work:
+            work.stage += update.done < work.done
+            work.done, work.total = update.done, update.total or work.total
 
     def _analyse(self, table: Table, facets: Facets, request: Request) -> None:
         model, old = self._model if request.trained else None, self._result

@@ -73,9 +73,9 @@ class Meter {
     this.words.textContent = this.bar.ariaLabel = words;
   }
 
-  showWork({kind, is_queued, done, total}) {
+  showWork({kind, is_queued, stage, done, total}) {
     if (is_queued) return this.show(null, say("queued"));
-    if (kind === "training") return this.show(total && done ? done / total : null, say("training"));
+    if (kind === "training") return this.show(total && done ? done / total : null, say("training", {stage}));
     if (done >= total) return this.show(null, say("grouping"));
     if (!this.first?.done || done < this.first.done) this.first = {done, at: Date.now()};
     const minutes = Math.round((Date.now() - this.first.at) / (done - this.first.done) * (total - done) / 60_000);

@@ -127,7 +127,7 @@ const PHRASES = {
   corrections: ["Download as training data", "下载为训练数据"],
   train: ["Train", "训练"],
   trainAgain: ["Train again", "重新训练"],
-  training: ["Training. You can go on reading meanwhile.", "正在训练，你可以继续浏览。"],
+  training: ["Training and scoring, round {stage}. You can go on reading meanwhile.", "正在训练和评分，第 {stage} 轮。你可以继续浏览。"],
   before: ["Before: the ready model", "训练前：内置模型"],
   after: ["After: your model", "训练后：你的模型"],
   better: ["Your model is better on these reviews.", "在这些评论上，你的模型更好。"],
