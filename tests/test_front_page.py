@@ -145,7 +145,7 @@ def test_topics_are_renamed_merged_and_added(page, address):
 def test_labels_are_corrected_least_sure_first_and_learnt(page, address, monkeypatch):
     def train(data, packed, settings, listener):
         packed.write_bytes(data.read_bytes())
-        return schema.Scores(reviews=2, before=0.25, after=0.75, margin=0.1)
+        return {ROWS[1][3]: "positive", ROWS[4][3]: "neutral"}
 
     monkeypatch.setattr(schema, "LEAST_CHECKED", 2)
     monkeypatch.setattr(trainer, "train", train)
@@ -163,7 +163,7 @@ def test_labels_are_corrected_least_sure_first_and_learnt(page, address, monkeyp
         assert list(csv.reader(stream))[1:] == [[ROWS[1][3], "positive"], [ROWS[4][3], "neutral"]]
 
     press(page, "train")
-    expect(page.locator(".scores b")).to_have_text(["25%", "75%"])
+    expect(page.locator(".scores b")).to_have_text(["50%", "100%"])
     press(page, "useTrained")
     expect(page.locator("#labels")).to_contain_text("This file is labelled by your model.")
     expect(page.locator("#labels h2")).to_contain_text("checked 2 reviews")

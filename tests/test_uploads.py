@@ -12,11 +12,10 @@ import openpyxl
 import pytest
 import requests
 from samples import reviews, write_csv
-from served import PATIENCE, ROWS, WordList, served
+from served import PATIENCE, ROWS, WordList, record_of, served
 
 import paddle_senti
-from paddle_senti.training.automatic import job
-from paddle_senti.web.uploads import schema, store, trainer, upload
+from paddle_senti.web.uploads import lesson, schema, store, trainer, upload
 
 COLUMNS = {"text": "review", "date": "date", "rating": "stars", "groups": ["branch"]}
 
@@ -273,6 +272,7 @@ def test_topics_and_labels_change_without_the_model_running_again(address, model
 def test_training_changes_nothing_until_it_is_asked_to(address, disk, monkeypatch):
     monkeypatch.setattr(trainer, "RECIPE", {"model.cnns": 0, "data.min_texts": 1})
     monkeypatch.setattr(upload, "Analyzer", WordList)
+    monkeypatch.setattr(lesson, "sure_rows", lambda *_: {})  # the list of words is sure that all are neutral
     rows = [row for row in reviews(160) if row[0].isascii()]
     file = File(address, as_csv([("review", "label"), *rows])).analyse({"text": "review"}, topics={"film": []})
     file.ask("POST", "/topics/joining", {"names": ["film"], "name": "movie"})
@@ -291,22 +291,44 @@ def test_training_changes_nothing_until_it_is_asked_to(address, disk, monkeypatc
     state = file.finished()
     assert (state["problem"], state["has_model"]) == (None, True)
     assert file.labels() == before
-    assert file.ask("GET", "/results/model.zip").startswith(b"PK")
+    Path("model.zip").write_bytes(file.ask("GET", "/results/model.zip"))
 
     after = file.analyse({"text": "review"}, topics={"film": []}, trained=True).labels()
     assert after[:60] == before[:60]
-    assert "neutral" in before[60:] and "neutral" not in after[60:]
+    own = paddle_senti.load("model.zip").predict([text for text, _ in rows[60:]])
+    assert after[60:] == [record["label"] for record in own] != before[60:]
     assert file.topics() == ["movie"]
     answer = requests.post(f"{address}/analyze", json={"texts": ["On a Sunday"]}).json()
     assert answer["results"][0]["label"] == "neutral"
 
 
-def test_the_scores_before_and_after_are_of_the_same_checked_reviews(small_start):
-    rows = list(dict(reviews(30)).items())
-    data = Path(write_csv("checked.csv", [("text", "label"), *rows])).resolve()
-    scores = trainer.learn(data, Path("model.zip"), trainer.RECIPE, lambda _: None)
-    assert scores.reviews == len(rows)
-    ready = paddle_senti.load(job.START).predict([text for text, _ in rows])
-    right = sum(record["label"] == label for record, (_, label) in zip(ready, rows, strict=True))
-    assert scores.before == pytest.approx(right / len(rows), abs=1e-3)
-    assert paddle_senti.load("model.zip").labels == ["negative", "positive"]
+def test_each_row_is_labelled_by_a_model_that_did_not_learn_it(small_start):
+    rows = dict(reviews(30))
+    data = Path(write_csv("checked.csv", [("text", "label"), *rows.items()])).resolve()
+    held_out = trainer.learn(data, Path("model.zip"), {**trainer.RECIPE, "init_labels": "keep"}, lambda _: None)
+    assert held_out.keys() == rows.keys()
+    assert sorted(set(held_out.values())) == paddle_senti.load("model.zip").labels
+
+
+def test_sure_reviews_of_every_label_are_learnt_too_and_not_scored():
+    """Taught only the least sure reviews, of which none was praise, a model called nothing positive."""
+    texts = [
+        f"{start} {number}: it was {word}"
+        for start in ("No.", "Perhaps")
+        for word in ("great", "rude")
+        for number in range(9)
+    ]
+    checked = dict(zip(texts[-4:], ["neutral", "neutral", "neutral", "negative"], strict=True))
+    sure = lesson.sure_rows(map(record_of, texts * 2), checked)
+    assert sorted(sure.values()) == ["negative"] * 3 + ["positive"] * 3
+    assert all(text.startswith("No.") for text in sure)
+    scores = lesson.scores(checked, dict.fromkeys(checked, "negative"), {**sure, **dict.fromkeys(checked, "neutral")})
+    assert (scores.reviews, scores.before, scores.after) == (4, 0.25, 0.75)
+
+
+def test_columns_without_a_name_of_their_own_can_be_chosen(address):
+    file = File(
+        address, as_csv([("", "shop", "shop", "review"), *((n, "A", "B", row[3]) for n, row in enumerate(ROWS[1:]))])
+    )
+    assert file.ask("POST", "/preview", {})["names"] == ["column 1", "shop", "shop_", "review"]
+    file.analyse({"text": "review", "groups": ["column 1", "shop_"]})

@@ -32,8 +32,8 @@ def preview(path: Path, layout: Layout) -> tuple[Table, Preview]:
         table, layout = _first_readable(path, layout, sheets, error)
     if len(table.columns) > schema.MAX_COLUMNS:
         raise UserError(f"{path} has more than {schema.MAX_COLUMNS:,} columns, which is the limit. {_SPLIT}")
-    if len(set(table.columns)) < len(table.columns):  # the page chooses columns by their names
-        table = dataclasses.replace(table, columns=unique_names(table.columns))
+    names = [name if name.strip() else f"column {number}" for number, name in enumerate(table.columns, 1)]
+    table = dataclasses.replace(table, columns=unique_names(names))  # the page chooses columns by their names
     rows = _count_rows(table)
     first_rows = [[_shown(cell) for cell in cells] for _, cells in islice(table.rows(), _SHOWN_ROWS)]
     return table, Preview(

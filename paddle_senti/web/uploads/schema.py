@@ -111,8 +111,8 @@ class Scores(Described):
 
     reviews: int
     """How many were scored."""
-    before: float | None
-    """The ready model's accuracy. Null if the labels are not sentiments."""
+    before: float
+    """The accuracy of the server's model."""
     after: float
     """The trained model's accuracy."""
     margin: float
@@ -141,7 +141,7 @@ class State(Described):
     has_model: bool
     """Whether training has finished."""
     scores: Scores | None
-    """Of that training. Null if no label had enough reviews to be scored."""
+    """Of that training. Null if no checked review could be held out."""
 
 
 class NewTopic(Described):

@@ -1,5 +1,6 @@
 """Training in a process of its own, so that it cannot hold up the service or change its models, and can be stopped."""
 
+import json
 import logging
 import multiprocessing
 import os
@@ -16,22 +17,22 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.store.model import Model
 from paddle_senti.store.run_folder import RunFolder
 from paddle_senti.store.saving import save
-from paddle_senti.training.scores import interval
-from paddle_senti.web.uploads.schema import Scores
 
-RECIPE: dict[str, Any] = {"init_labels": "keep", "data.test_fraction": 0}
-"""A few corrections may lack a label, and are too few to hold any back: the score is cross-validated."""
+RECIPE: dict[str, Any] = {"data.test_fraction": 0}  # there are too few rows to hold any back for good
 _LOOK_SECONDS = 0.2
 
 
-def train(data: Path, packed: Path, settings: Mapping[str, Any], listener: progress.Listener) -> Scores | None:
+def train(data: Path, packed: Path, settings: Mapping[str, Any], listener: progress.Listener) -> dict[str, str]:
     """Learn from a file of texts and labels. It ends with `AbandonedError` once nobody waits for it.
 
     Args:
         data: The file. The work is done in its folder.
         packed: The .zip that the model is written to.
-        settings: The device and the threads of the service, which keeps one of those threads for itself.
+        settings: Keys of the config, with the service's device and threads. It keeps one of those threads for itself.
         listener: Gets the training's progress.
+
+    Returns:
+        For each text that was held out in turn, the label from the model that did not learn it.
     """
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
@@ -48,7 +49,7 @@ def train(data: Path, packed: Path, settings: Mapping[str, Any], listener: progr
         ours.close()
     if isinstance(news, UserError):
         raise news
-    return None if news is None else Scores.model_validate(news)
+    return dict(news)
 
 
 def _next_news(connection: Connection) -> Any:
@@ -71,14 +72,11 @@ def _train_and_tell(data: Path, packed: Path, overrides: dict[str, Any], parent:
         parent.send(UserError(str(error)))
 
 
-def learn(data: Path, packed: Path, overrides: Mapping[str, Any], listener: progress.Listener) -> Scores | None:
+def learn(data: Path, packed: Path, overrides: Mapping[str, Any], listener: progress.Listener) -> dict[str, str]:
     """What the other process does."""
     run = RunFolder(data.parent / "run")
     paddle_senti.train(data=data, overrides={**overrides, "output_dir": run.path}, on_progress=listener, export=False)
     save(Model.read(run.model), packed)
-    if not (score := run.metrics().get("score")):
-        return None
-    after, reviews = score["after"]["accuracy"], score["after"]["examples"]
-    low, high = interval(after, reviews)
-    before = score["before"]["accuracy"] if score["before"] else None
-    return Scores(reviews=reviews, before=before, after=after, margin=(high - low) / 2)
+    held_out = run.path / "held-out.jsonl"
+    lines = held_out.read_bytes().splitlines() if held_out.exists() else []
+    return {record["text"]: record["predicted"] for record in map(json.loads, lines)}

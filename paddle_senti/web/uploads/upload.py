@@ -19,12 +19,13 @@ from paddle_senti.analysis.table_job import Analysis, analyze_table
 from paddle_senti.analysis.topic_names import read_topics
 from paddle_senti.core import progress, threads
 from paddle_senti.core.errors import UserError
+from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE
 from paddle_senti.runtime import RuntimeSettings
 from paddle_senti.tables.columns import TEXT
 from paddle_senti.tables.table import Table, TableSettings
 from paddle_senti.tables.writers import writer_for
 from paddle_senti.web.report import write_report
-from paddle_senti.web.uploads import schema, trainer
+from paddle_senti.web.uploads import lesson, schema, trainer
 from paddle_senti.web.uploads.preview import preview
 from paddle_senti.web.uploads.schema import Layout, Preview, Request, Scores, State, Work
 from paddle_senti.web.view_data import view_data
@@ -128,10 +129,10 @@ class Upload:
     def train(self) -> None:
         with self._in_use():
             self._check_idle()
-            rows = self._checked_rows()
-            if len(rows) < schema.LEAST_CHECKED:
-                raise NotNowError(f"Check at least {schema.LEAST_CHECKED} reviews first; {len(rows)} are checked.")
-            self._start(Work(kind="training"), lambda: self._train(rows), is_quick=False)
+            analysis = self._ready().analysis
+            if (count := len(analysis.corrections)) < schema.LEAST_CHECKED:
+                raise NotNowError(f"Check at least {schema.LEAST_CHECKED} reviews first; {count} are checked.")
+            self._start(Work(kind="training"), lambda: self._train(analysis), is_quick=False)
 
     def stop(self) -> None:
         """End the job, if there is one. The earlier result stays."""
@@ -173,7 +174,7 @@ class Upload:
             elif kind == "report.html":
                 write_report(file, result.analysis, result.facets, self.name)
             elif kind == "corrections.csv":
-                writer_for(file)(file, ["text", "label"], self._checked_rows())
+                writer_for(file)(file, ["text", "label"], lesson.checked_rows(result.analysis.records()))
             elif kind != "model.zip":
                 result.analysis.write(file)
             elif self._model:
@@ -216,10 +217,6 @@ class Upload:
     def _check_idle(self) -> None:
         if self._work:
             raise NotNowError(f"The {self._work.kind} of this file is still running. Wait for it, or stop it.")
-
-    def _checked_rows(self) -> list[tuple[str, str]]:
-        records = self._ready().analysis.records()
-        return [(each["text"], each["label"]) for each in records if each.get("corrected") and each["text"].strip()]
 
     def _start(self, work: Work, job: Callable[[], None], is_quick: bool) -> None:
         def run() -> None:
@@ -283,16 +280,21 @@ class Upload:
             self._result = _Result(request, analysis, facets, model, edits)
             self._version += 1
 
-    def _train(self, rows: list[tuple[str, str]]) -> None:
+    def _train(self, analysis: Analysis) -> None:
+        checked = dict(lesson.checked_rows(analysis.records()))
+        rows = {**lesson.sure_rows(analysis.records(), checked), **checked}
+        before = {record["text"]: record["label"] for record in self._models.analyzer.analyze(list(checked))}
         settings = {key: value for key, value in self._models.choices.items() if key in RuntimeSettings.model_fields}
+        if set(rows.values()) <= {POSITIVE, NEUTRAL, NEGATIVE}:  # the file may have no review with one of them
+            settings["init_labels"] = "keep"
         packed = self.folder / f"model-{secrets.token_hex(8)}.zip"
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             data = Path(scratch, "corrections.jsonl")
-            writer_for(data)(data, ["text", "label"], rows)
-            scores = trainer.train(data, packed, settings, self._note)
+            writer_for(data)(data, ["text", "label"], rows.items())
+            after = trainer.train(data, packed, settings, self._note)
         if self._model:
             self._model.unlink()
-        self._model, self._scores = packed, scores
+        self._model, self._scores = packed, lesson.scores(checked, before, after)
         if self._result:  # its labels, if an earlier model's, are not this one's
             self._result.request = self._result.request.model_copy(update={"trained": False})
 

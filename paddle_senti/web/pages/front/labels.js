@@ -81,8 +81,8 @@ function comparison({reviews, before, after, margin}) {
   const score = (key, share) => element("p", {id: key}, element("small", null, say(key)), element("b", null, `${Math.round(100 * share)}%`));
   const outcome = Math.abs(after - before) <= margin ? "tooClose" : after > before ? "better" : "worse";
   return [
-    element("div", {class: "scores"}, before !== null && score("before", before), score("after", after)),
-    before !== null && element("p", null, say(outcome)),
+    element("div", {class: "scores"}, score("before", before), score("after", after)),
+    element("p", null, say(outcome)),
     element("p", {class: "note"}, say("scoreMethod", {n: reviews, margin: Math.round(100 * margin)})),
   ];
 }

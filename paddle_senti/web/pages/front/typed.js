@@ -64,7 +64,7 @@ class Typed {
         texts.length > SHOWN_LINES && element("p", {class: "notice"}, say("firstLines", {shown: SHOWN_LINES, n: texts.length})),
         this.records.map(verdict),
         Report.key({aspects: [1], opinions: [1], emotions: [1], explanation: this.hasWeights ? [1] : []}),
-        this.records.some(record => record.emotions === null) && element("p", {class: "note"}, say("chineseEmotions")),
+        this.records.some(record => record.language && record.emotions === null) && element("p", {class: "note"}, say("chineseEmotions")),
       ]);
   }
 }
