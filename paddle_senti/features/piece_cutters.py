@@ -16,6 +16,7 @@ from paddle_senti.features.pretrained_files import word_pieces
 from paddle_senti.text.tokenizer import without_tags
 
 TOKENIZER_FILE = "tokenizer.json"
+_LONG_TEXT = 50_000  # characters, from which cutting would hold up the requests of other threads
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -51,8 +52,8 @@ class Cutter:
         spans: list[Ints] = []
         pending: list[tuple[int, int]] = []
         counts = []
-        for text in texts:  # the library's batches would start threads of their own, which do not survive a fork
-            encoding = self._tokenizer.encode(_SURROGATE.sub("\ufffd", without_tags(text)), add_special_tokens=False)
+        for text in texts:
+            encoding = self._encode(_SURROGATE.sub("\ufffd", without_tags(text)))
             counts.append(len(encoding))
             ids += encoding.ids
             pending += encoding.offsets
@@ -62,6 +63,12 @@ class Cutter:
         pieces = np.array(ids, np.int64)
         pieces[(pieces == self.opener) | (pieces == self.closer)] = self.unknown  # a Unigram can still spell "<s>"
         return Cut(Ragged(pieces, offsets_of(counts)), np.concatenate([*spans, _flat(pending)])[::2], tokens)
+
+    def _encode(self, text: str) -> tokenizers.Encoding:
+        """Only the library's batches release the GIL. They also start threads, of which it warns after a fork."""
+        if len(text) > _LONG_TEXT:
+            return self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
+        return self._tokenizer.encode(text, add_special_tokens=False)
 
     def spell(self, ids: Sequence[int]) -> list[str]:
         return [self._tokenizer.id_to_token(piece) or "" for piece in ids]
