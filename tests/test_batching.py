@@ -7,10 +7,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from samples import write_encoder
 
 import paddle_senti
 from paddle_senti import UserError
 from paddle_senti.core import threads
+from paddle_senti.features import piece_cutters
+from paddle_senti.features.pieces import PieceSettings
 from paddle_senti.web import batching, bodies, server
 
 PATIENCE = 60  # seconds, which only a failing test uses up
@@ -204,3 +207,13 @@ def test_background_kernels_have_threads_of_their_own():
         usual = workers()
         with threads.in_background(is_abandoned=lambda: False):
             assert usual.isdisjoint(workers())
+
+
+def test_a_text_that_is_cut_without_the_gil_gives_the_same_pieces(tmp_path, monkeypatch):
+    featurizer = PieceSettings(encoder=str(write_encoder(tmp_path / "encoder"))).featurizer()
+    texts = ["The plot was 👍🏻 great. 屏幕太差 " * 3]
+    expected = featurizer.encode(texts).arrays
+    monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")  # or later tests' forks would print its warning
+    monkeypatch.setattr(piece_cutters, "_LONG_TEXT", 10)
+    for name, array in featurizer.encode(texts).arrays.items():
+        assert array.values.tolist() == expected[name].values.tolist()

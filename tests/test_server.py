@@ -133,7 +133,8 @@ def test_a_large_body_and_a_foreign_host_are_refused(port):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught there")
 def test_an_own_model_on_paddle_inference_and_a_clean_stop(run):
-    with serving("-m", run, "--engine", "inference") as (process, number):
+    alone = ("--aspects-model", "none", "--causes-model", "none")  # or the ready models would be exported too
+    with serving("-m", run, "--engine", "inference", *alone) as (process, number):
         with closing(http.client.HTTPConnection("127.0.0.1", number, timeout=120)) as connection:
             connection.request("POST", "/predict", json.dumps({"texts": ["the plot was dull " * 200] * 1000}))
             assert ask(number, "/health")[0] == 200

@@ -77,6 +77,5 @@ def learn(data: Path, packed: Path, overrides: Mapping[str, Any], listener: prog
     run = RunFolder(data.parent / "run")
     paddle_senti.train(data=data, overrides={**overrides, "output_dir": run.path}, on_progress=listener, export=False)
     save(Model.read(run.model), packed)
-    held_out = run.path / "held-out.jsonl"
-    lines = held_out.read_bytes().splitlines() if held_out.exists() else []
+    lines = run.held_out.read_bytes().splitlines() if run.held_out.exists() else []
     return {record["text"]: record["predicted"] for record in map(json.loads, lines)}
