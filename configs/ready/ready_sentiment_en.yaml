@@ -6,7 +6,7 @@ data:
   drop_overlap: false   # corpora/ has done it
 
 lessons:   # a review's label says little about each of its parts
-  - {teacher: reviews, count: 120000, longest: 160, confidence: 0.6}
+  - {teacher: reviews, count: 15000, longest: 110, confidence: 0.6}
 
 features:
   max_ngrams: 675000

@@ -6,7 +6,7 @@ data:
   drop_overlap: false   # corpora/ has done it
 
 lessons:   # a review's label says little about each of its parts
-  - {teacher: reviews, by_clause: true, shortest: 2, longest: 30, count: 130000, confidence: 0.6}
+  - {teacher: reviews, by_clause: true, shortest: 2, longest: 30, count: 25000, confidence: 0.6}
 
 features:
   max_ngrams: 600000
