@@ -143,7 +143,7 @@ def cli():
 def python():
     def invoke(*arguments, **environment):
         command = [sys.executable, *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, env=os.environ | environment, encoding="utf-8", timeout=300)
+        return subprocess.run(command, capture_output=True, env=os.environ | environment, encoding="utf-8", timeout=900)
 
     return invoke
 

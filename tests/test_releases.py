@@ -1,6 +1,7 @@
 """What release 0.3.0 stored: a tiny model of each network, a packed one, and runs that were stopped after three steps.
 
 The archive also has its made-up data, the answers that 0.3.0 gave, and the weights that it finished those runs with.
+Those runs have no dropout, whose random numbers differ between releases.
 """
 
 import json

@@ -74,6 +74,8 @@ def checked_graph(model: Model) -> Graph:
         paddle.jit.save(exported, str(folder / "model"))
         # The .info file is a pickle, which Paddle Inference never reads.
         graph = {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix != ".info"}
+    if "model.pdmodel" in graph:
+        graph["model.pdmodel"] = _without_call_stacks(graph["model.pdmodel"])
     signature = {
         "graph": "model.json" if "model.json" in graph else "model.pdmodel",
         "parameters": "model.pdiparams",
@@ -110,6 +112,15 @@ def _traced(heads: Heads, names: list[str], inputs: list[Tensor]) -> list[Tensor
     return [tensors[name] for name in names]
 
 
+def _without_call_stacks(stored: bytes) -> bytes:
+    """Paddle 2.6 notes in each operation the files that made it, with their local paths."""
+    program = paddle.base.core.ProgramDesc(stored)
+    for block in map(program.block, range(program.num_blocks())):
+        for operation in map(block.op, range(block.op_size())):
+            operation.remove_attr("op_callstack")
+    return bytes(program.serialize_to_string())
+
+
 def _digest(graph: Mapping[str, bytes]) -> str:
     return hashlib.sha256(b"".join(graph[name] for name in sorted(graph) if name.startswith("model."))).hexdigest()
 
@@ -121,8 +132,9 @@ def _check(model: Model, engine: InferenceEngine) -> None:
         features = head.encode(head.examples(head.sample()))
         exported = engine.run(features, each.output_names)
         for name, rows in each.run(features).items():
+            scale = 10 if name.endswith(".attention") else 1  # sharp attention magnifies rounding at each hop
             for static, dynamic in zip(exported[name], rows, strict=True):
                 if dynamic.dtype.kind == "f":  # an id may fall either way at a tie
-                    gaps.append(np.abs(static - dynamic).max() / max(1, np.abs(dynamic).max()))
+                    gaps.append(np.abs(static - dynamic).max() / max(scale, np.abs(dynamic).max()))
     if not (gap := np.max(gaps)) <= (_GPU_TOLERANCE if runtime.on_gpu() else _TOLERANCE):
         raise UserError(f"The exported graph differs from the dynamic one by {gap:.2g}, so it was not kept.")

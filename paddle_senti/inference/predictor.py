@@ -54,6 +54,8 @@ class Predictor:
         """Use `load`. `folder` is where the model's export may be found, and `only` keeps one of its heads."""
         if engine not in ("dynamic", "inference"):
             raise UserError(f"The engine is 'dynamic' or 'inference', not {engine!r}.")
+        if model.format_version == 1 and settings.kernels == "auto":  # int8 would change the answers that it gave
+            settings = settings.model_copy(update={"kernels": "float32"})
         self.model: Model = model
         self.extractor, self._engine, self._settings = extractor, engine, settings
         self._only = only

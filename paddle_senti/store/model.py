@@ -33,6 +33,9 @@ _AGAIN = "Copy the whole model folder again."
 
 
 class Model:
+    format_version = FORMAT_VERSION
+    """Of the files that it was read from."""
+
     def __init__(
         self,
         config: Config,
@@ -99,7 +102,7 @@ class Model:
             nested = {name.removeprefix(_PARSER): files[name] for name in files if name.startswith(_PARSER)}
             parser = cls.from_files(nested, _PARSER) if config.features.parser_source() else None
             model = cls(config, labels, config.features.restore(files), manifest["data_digest"], parser)
-            weights = _checked(files, WEIGHTS)
+            model.format_version, weights = manifest["format_version"], _checked(files, WEIGHTS)
             for name in files.keys() - {WEIGHTS}:
                 if name.endswith(".safetensors") and not name.startswith(_PARSER):
                     _checked(files, name)
