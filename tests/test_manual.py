@@ -1,21 +1,26 @@
 """The notebooks, the README's commands and the guide's example all run, on small made-up data."""
 
+import json
+import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-import nbclient
 import nbformat
 import openpyxl
 import pytest
+from jupyter_client.manager import run_kernel
 from samples import ROOT, aspect_rows, cause_rows, conllu_text, reviews, write_csv
 
 import paddle_senti
 from paddle_senti.heads import HEADS
 from paddle_senti.models import NETWORKS
 
+TUTORIALS = ROOT / "tutorials"
+NOTEBOOKS = sorted(file.stem for file in TUTORIALS.glob("*.ipynb"))
 ASPECTS = [("text", "aspect", "label", "start"), *aspect_rows(60)]
-NOTEBOOKS = {
+SMALL_RUNS = {
     "de_cnn": (ASPECTS, []),
     "dependency_multitask": (ASPECTS, ["data.treebank=trees.conllu"]),
     "tree_bigru": ([("text", "label"), *reviews(60)], []),
@@ -27,10 +32,35 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-def code_of(name):
-    return [
-        cell.source for cell in nbformat.read(ROOT / f"tutorials/{name}.ipynb", 4).cells if cell.cell_type == "code"
-    ]
+def cells_of(name, kind="code"):
+    return [cell for cell in nbformat.read(TUTORIALS / f"{name}.ipynb", 4).cells if cell.cell_type == kind]
+
+
+def prose_of(page):
+    if page.suffix == ".ipynb":
+        return "\n".join(cell.source for cell in cells_of(page.stem, "markdown"))
+    return page.read_text("utf-8")
+
+
+def small_parameters(name):
+    if name == "spreadsheet":
+        lines = (TUTORIALS / "bike_hire.csv").read_text("utf-8").splitlines(keepends=True)
+        Path("few.csv").write_text("".join(lines[:13]), "utf-8")
+        return "FILE, TRAINING = 'few.csv', {'use': 'ngrams'}"
+    rows, overrides = SMALL_RUNS[name]
+    return f"DATA, OVERRIDES = {write_csv('data.csv', rows).name!r}, {['training.epochs=1', *overrides]}"
+
+
+@pytest.fixture(scope="module")
+def run_in_jupyter():
+    """Runs code in one kernel, which the notebooks share so that Paddle is imported only once."""
+    with run_kernel() as kernel:
+
+        def run(code):
+            reply = kernel.execute_interactive(code, timeout=300, output_hook=lambda message: None)["content"]
+            assert reply["status"] == "ok", "\n".join(reply["traceback"])
+
+        yield run
 
 
 @pytest.fixture
@@ -44,21 +74,29 @@ def small_imdb(monkeypatch):
     monkeypatch.setenv("PADDLE_SENTI_DATA", str(Path("data").resolve()))
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "tutorials").glob("*.ipynb")), ids=lambda file: file.stem)
-def test_a_notebook_runs_from_top_to_bottom(file, small_imdb):
-    notebook = nbformat.read(file, 4)
-    Path("pictures.py").write_bytes((ROOT / "tutorials/pictures.py").read_bytes())
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name != "book_zh"])  # it has book_en's code
+def test_a_notebook_runs_from_top_to_bottom(name, small_imdb, run_in_jupyter):
+    shutil.copy(TUTORIALS / "pictures.py", ".")
     Path("trees.conllu").write_text(conllu_text(40))
-    for cell in notebook.cells:
-        if "parameters" in cell.metadata.get("tags", []):
-            rows, overrides = NOTEBOOKS[file.stem]
-            cell.source = f"DATA, OVERRIDES = {write_csv('data.csv', rows).name!r}, {['training.epochs=1', *overrides]}"
-    nbclient.execute(notebook, cwd=".", timeout=300)
-    assert [cell for cell in notebook.cells if cell.cell_type == "code"][-1].outputs
+    run_in_jupyter(f"import os; os.chdir({str(Path.cwd())!r})")
+    run_in_jupyter(f"os.environ['PADDLE_SENTI_DATA'] = {os.environ['PADDLE_SENTI_DATA']!r}")
+    run_in_jupyter("%reset -f")
+    for cell in cells_of(name):
+        run_in_jupyter(small_parameters(name) if "parameters" in cell.metadata.get("tags", []) else cell.source)
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_is_stored_with_the_outputs_of_one_run(name):
+    cells = cells_of(name)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1)), "run tutorials/store.py"
+    assert cells[-1].outputs
+    for cell in cells:
+        assert not (cell.outputs and "quotes-corpus" in cell.metadata.get("tags", []))
+        assert not re.search(r"/(tmp|home|work|root|Users)/|site-packages", json.dumps(cell.outputs))
 
 
 def test_the_two_languages_have_the_same_code():
-    assert code_of("book_en") == code_of("book_zh")
+    assert cells_of("book_en") == cells_of("book_zh")
     english, chinese = (
         [re.sub(r" +#.*", "", block) for block in blocks(page, "(?:sh|powershell|python)")]
         for page in ("README.md", "README.zh.md")
@@ -101,12 +139,16 @@ def test_a_new_head_is_one_file_and_one_config(reviews_file, monkeypatch):
 
 
 def test_every_link_leads_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("tutorials/*.*[bd]")]:
-        for target, anchor in re.findall(r"(?<!\w)\[[^]\n]+\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *TUTORIALS.glob("*.md"), *TUTORIALS.glob("*.ipynb")]:
+        for target, anchor in re.findall(r"\[[^]\n]+\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose_of(page)):
             file = page.parent / target if target else page
             assert file.exists(), (page, target)
-            titles = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE) if anchor else [""]
-            assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], (
-                page,
-                anchor,
-            )
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", prose_of(file), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page, anchor)
+
+
+def test_the_api_reference_has_every_public_name():
+    documented = re.findall(r"^::: paddle_senti\.(\w+)$", prose_of(ROOT / "docs/api.md"), re.MULTILINE)
+    assert set(paddle_senti.__all__) <= set(documented)
