@@ -66,12 +66,14 @@ class Encoder:
         for layer, judge in (("aspects", "polarity"), ("opinions", "opinions")):
             if f"{layer}.tags" not in outputs:
                 continue
-            tags, record[layer] = ["OBI"[tag] for tag in outputs[f"{layer}.tags"][: len(tokens)].argmax(1)], []
+            chances, record[layer] = outputs[f"{layer}.tags"][: len(tokens)], []
             for barred in re.finditer(NEVER_ASPECTS, text) if layer == "aspects" else ():
                 for place in range(bisect_right(tokens, barred.start(), key=lambda token: token[1]), len(tokens)):
                     if tokens[place][0] >= barred.end():
                         break
-                    tags[place] = "O"
+                    chances[place] = (1, 0, 0)
+            is_plain = self.graph.signature["inputs"][-1]["name"] != "edges"  # as `pretrained_tagger` is
+            tags = ["OBI"[tag] for tag in (chances.argmax(1) if is_plain else likeliest_tags(chances, inputs["edges"]))]
             for run in re.finditer("[BI]I*", "".join(tags)):
                 start, end = tokens[run.start()][0], tokens[run.end() - 1][1]
                 record[layer].append({"text": text[start:end], "start": start, "end": end})
@@ -137,6 +139,20 @@ def window_end(text: str, starts: list[int], first: int, room: int) -> int:
         return room * (2 if ends_sentence else is_spaced) - abs(stop - first - even)
 
     return max(range(first + max(1, even // 2), first + room + 1), key=merit)
+
+
+def likeliest_tags(chances: np.ndarray, edges: list[int]) -> list[int]:
+    """Viterbi's algorithm over O, B and I. An I never follows an O, and a border inside a piece costs 3."""
+    allowed, borders = np.array([[0, 0, -np.inf], [0, 0, 0], [0, 0, 0]]), np.array([[0, 1, 0], [1, 1, 0], [1, 1, 0]])
+    best, came_from = np.array([0, -np.inf, -np.inf]), []
+    for own, edge in zip(chances, edges, strict=False):
+        scores = best[:, None] + allowed - 3 * borders * (edge % 2 == 0)
+        best = scores.max(axis=0) + np.log(own + 1e-9)
+        came_from.append(scores.argmax(axis=0))
+    tags = [best.argmax()]
+    for earlier in reversed(came_from):
+        tags.append(earlier[tags[-1]])
+    return tags[-2::-1]
 
 
 def verdict(labels: list[str], chances: np.ndarray) -> dict[str, Any]:

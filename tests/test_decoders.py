@@ -12,6 +12,7 @@ from scipy.special import logsumexp
 from paddle_senti.dataset.dependencies import is_projective, is_tree
 from paddle_senti.models.layers.crf import Crf
 from paddle_senti.ops.cpu.eisner import best_trees
+from paddle_senti.ops.cpu.tags import SPLIT_COST, likeliest_tags
 
 
 @cache
@@ -51,3 +52,19 @@ def test_crf(length, seed):
     loss = crf.loss(*(paddle.to_tensor(array[None]) for array in (emissions, tags, mask))).item()
     assert np.isclose(loss, logsumexp(list(scores.values())) - scores[tuple(tags[:length])], atol=1e-4)
     assert tuple(crf.best_path(emissions[:length])) == max(scores, key=scores.get)
+
+
+@given(st.lists(st.booleans(), max_size=5), st.integers(0, 999))
+def test_the_likeliest_well_formed_tags(shares_piece, seed):
+    chances = np.random.default_rng(seed).dirichlet([1, 1, 1], len(shares_piece)).astype(np.float32)
+
+    def score(tags):
+        steps = ["OBI"[earlier] + "OBI"[tag] for earlier, tag in pairwise([0, *tags])]
+        splits = sum(
+            shared and step not in ("OO", "BI", "II") for step, shared in zip(steps, shares_piece, strict=True)
+        )
+        likelihood = sum(np.log(own[tag]) for own, tag in zip(chances, tags, strict=True))
+        return -np.inf if "OI" in steps else likelihood - SPLIT_COST * splits
+
+    best = max(product(range(3), repeat=len(chances)), key=score)
+    assert tuple(likeliest_tags(chances, np.array(shares_piece, bool))) == best

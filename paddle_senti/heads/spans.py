@@ -10,7 +10,10 @@ from paddle import Tensor
 
 from paddle_senti.arrays import Floats, Ints, Ragged, offsets_of
 from paddle_senti.features.base import Rows, SpanFeatures
+from paddle_senti.features.pieces import STARTS_PIECE
 from paddle_senti.models.base import TAGS, Reading, Tagger
+from paddle_senti.models.layers.branches import TagBranch
+from paddle_senti.ops.cpu.tags import likeliest_tags
 from paddle_senti.ops.sequence import mask_of
 from paddle_senti.text.sentences import Span
 
@@ -43,9 +46,15 @@ def gold_tags(features: SpanFeatures, ranges: Ragged) -> Ragged:
 
 
 def tagged_spans(network: Tagger, features: SpanFeatures, chances: Rows) -> Iterator[list[Span]]:
-    """Each text's spans of characters. An I that follows an O opens one too."""
+    """Each text's spans of characters. Where a network's `best_tags` have an I after an O, that opens one too."""
     for row, length in enumerate(features.spans.lengths.tolist()):
-        runs = [run.span() for run in _RUN.finditer(bytes(network.best_tags(chances[row][:length])))]
+        own = chances[row][:length]
+        if isinstance(network, TagBranch):
+            edges = features.arrays["edges"][row] if "edges" in features.arrays else np.full(length, STARTS_PIECE)
+            tags = likeliest_tags(np.ascontiguousarray(own), edges & STARTS_PIECE == 0).tobytes()
+        else:
+            tags = bytes(network.best_tags(own))
+        runs = [run.span() for run in _RUN.finditer(tags)]
         tokens = features.spans[row].tolist() if runs else []
         yield [(tokens[first][0], tokens[stop - 1][1]) for first, stop in runs]
 
