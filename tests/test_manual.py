@@ -42,11 +42,15 @@ def prose_of(page):
     return page.read_text("utf-8")
 
 
-def small_parameters(name):
+def small_parameters(name, train_small):
     if name == "spreadsheet":
         lines = (TUTORIALS / "bike_hire.csv").read_text("utf-8").splitlines(keepends=True)
         Path("few.csv").write_text("".join(lines[:13]), "utf-8")
-        return "FILE, TRAINING = 'few.csv', {'use': 'ngrams'}"
+        return (
+            "import pathlib, paddle_senti.training.automatic.job as job\n"
+            f"job.START = pathlib.Path({str(train_small('encoder') / 'model')!r})\n"  # in place of the ready model
+            "FILE, TRAINING = 'few.csv', {'use': 'encoder', 'minutes': 0.01}"
+        )
     rows, overrides = SMALL_RUNS[name]
     return f"DATA, OVERRIDES = {write_csv('data.csv', rows).name!r}, {['training.epochs=1', *overrides]}"
 
@@ -75,14 +79,15 @@ def small_imdb(monkeypatch):
 
 
 @pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name != "book_zh"])  # it has book_en's code
-def test_a_notebook_runs_from_top_to_bottom(name, small_imdb, run_in_jupyter):
+def test_a_notebook_runs_from_top_to_bottom(name, small_imdb, train_small, run_in_jupyter):
     shutil.copy(TUTORIALS / "pictures.py", ".")
     Path("trees.conllu").write_text(conllu_text(40))
     run_in_jupyter(f"import os; os.chdir({str(Path.cwd())!r})")
     run_in_jupyter(f"os.environ['PADDLE_SENTI_DATA'] = {os.environ['PADDLE_SENTI_DATA']!r}")
     run_in_jupyter("%reset -f")
     for cell in cells_of(name):
-        run_in_jupyter(small_parameters(name) if "parameters" in cell.metadata.get("tags", []) else cell.source)
+        is_parameters = "parameters" in cell.metadata.get("tags", [])
+        run_in_jupyter(small_parameters(name, train_small) if is_parameters else cell.source)
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
