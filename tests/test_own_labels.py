@@ -138,6 +138,11 @@ def test_a_file_too_large_for_the_time_gets_the_ngram_model():
     assert metrics["score"]["before"]["examples"] == metrics["score"]["after"]["examples"]
 
 
+def test_with_time_for_one_training_a_quarter_is_held_out():
+    score = metrics_of(train(english(360), minutes=0.5, use="encoder"))["score"]
+    assert (score["method"], score["after"]["examples"]) == ("development", pytest.approx(81, abs=8))
+
+
 @pytest.mark.parametrize("stop_at", [15, 32])  # in the second fold, and in the last training
 def test_fine_tuning_resumes_to_the_same_weights(monkeypatch, stop_at):
     monkeypatch.setattr("paddle_senti.training.automatic.labels.best_of", lambda candidates: list(candidates)[-1])

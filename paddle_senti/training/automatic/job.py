@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 Use = Literal["encoder", "ngrams", "blend"]
 
 START = READY["reviews"].file
+_TRAINING = {"body_learning_rate": 0.0001, "decay": "linear", "keep": "last"}
 _RECIPE_KEYS = ("model", "features", "heads", "head_weights", "lessons", "init_from")
 _FREE_TRAINING_KEYS = ("max_imbalance", "checkpoint_seconds")
 _MANY_ROWS = 15_000  # from which the n-gram model is nearly as good as the blend
@@ -89,7 +90,7 @@ def automatic_job(ngrams: Config, overrides: Mapping[str, Any], minutes: float |
         "model": start.config.model.model_copy(update={"word_embeddings": "frozen"}),  # so that no word leaves a trace
         "heads": [name for name in start.config.heads if HEADS[name].layer in layers],
         "head_weights": start.config.head_weights,
-        "training": TrainingSettings(**{**start.config.model.fine_tuning, "decay": "linear", "keep": "last", **free}),
+        "training": TrainingSettings(**{**start.config.model.fine_tuning, **_TRAINING, **free}),
     }
     learn = partial(learn_aspects, start, budget)
     if layers == ["label"]:

@@ -34,8 +34,9 @@ _FOLDS, _DEAR_FOLDS = 5, 3
 _FEWEST_FOLDED = 10
 _FEWEST_READ = 200
 _ENOUGH_DEV = 150  # rows, to choose and calibrate on
-_FEWEST_EPOCHS_FOLDED, _FEWEST_EPOCHS = 3, 1
+_FEWEST_EPOCHS_FOLDED, _FEWEST_EPOCHS = 2, 1
 _MOST_WEIGHT = 2.0  # for a rare class. F1 is best at a threshold near a third, and more would spoil the probabilities
+_TRUST = {"head": 1.0, "body": 0.6}  # the usual scale of their logits: a fine-tuned body is too sure
 _NO_ROWS = np.zeros(0, np.int64)
 _TITLES = {"ngrams": "the n-gram model", "encoder": "the encoder", "blend": "the blend of both"}
 
@@ -84,6 +85,10 @@ class LabelLearner:
         if (epochs := budget.epochs(settings, count * _DEAR_FOLDS, pieces)) >= _FEWEST_EPOCHS_FOLDED:
             folds = _folds(self._documents[:count], _DEAR_FOLDS)
             return folds, epochs if folds else 0
+        if count >= 2 * _ENOUGH_DEV and (folds := _folds(self._documents[:count], max(4, count // _ENOUGH_DEV))):
+            epochs = budget.epochs(settings, count - len(folds[-1]), pieces)
+            if epochs >= _FEWEST_EPOCHS_FOLDED:
+                return folds[-1:], epochs
         return _folds(self._documents[:count], _FOLDS), 0
 
     def learn(self, linear_settings: Config, use: str | None) -> Learnt:
@@ -102,13 +107,14 @@ class LabelLearner:
         scores = {"head": self._head_scores(self._sharpness)}
         if self._epochs:
             scores["body"] = self._body_scores()
-        depths = {depth: self._calibrated(own, [1.0]) for depth, own in scores.items()}
+        depths = {depth: self._calibrated(own, [_TRUST[depth]]) for depth, own in scores.items()}
         depth = best_of(depths)
         candidates = {"encoder": depths[depth]}
         if linear:
             ngrams = np.concatenate([linear.held_out_scores(fold) for fold in self._folds])
             alone = self._calibrated(ngrams, linear.model.network.blend.usual_scales)
-            both = self._calibrated(np.concatenate([scores[depth], ngrams], axis=2), USUAL_SCALES)
+            usual = [USUAL_SCALES[0] * _TRUST[depth], *USUAL_SCALES[1:]]
+            both = self._calibrated(np.concatenate([scores[depth], ngrams], axis=2), usual)
             candidates = {"ngrams": alone, **candidates, "blend": both}
         # On few rows, a tie says too little to do without the encoder.
         is_sure = len(self._held) >= _ENOUGH_DEV
