@@ -1,5 +1,7 @@
 """A file of aspects, or a corrected output of `analyze`: the ready model's heads for its layers are fine-tuned."""
 
+import math
+
 import numpy as np
 
 from paddle_senti.config import Config
@@ -17,15 +19,24 @@ from paddle_senti.training.learning import Learnt
 from paddle_senti.training.loop import fit
 from paddle_senti.training.preparation import Prepared
 
+_FOR_SCORING = 0.25  # of the time
+_SCORINGS = 5  # of a split's worth of texts: two splits before and after, and one to calibrate on
+_FEWEST_SCORED = 20
+
 
 def learn_aspects(start: Model, budget: Budget, prepared: Prepared, settings: Config, run: RunFolder) -> Learnt:
     corpus = prepared.corpus
     taught = [layer for layer in settings.layers if any(document.has(layer) for document in corpus.train)]
     kept = {*taught, "aspects", "polarity"}  # an aspect is of little use unless it is both found and judged
     settings = settings.model_copy(update={"heads": [name for name in settings.heads if HEADS[name].layer in kept]})
-    pieces, held = mean_pieces(start.featurizer, corpus.train), [*corpus.dev, *corpus.test]
-    scored = 3 * len(corpus.dev if settings.data.test_file else held) * len(taught)
-    epochs = budget.after_reading(min(scored * pieces, budget.readable / 2)).epochs(settings, len(corpus.train), pieces)
+    pieces = mean_pieces(start.featurizer, corpus.train)
+    scoring = pieces * len(taught)  # each head is scored in a run of its own
+    most = max(_FEWEST_SCORED, int(budget.readable * _FOR_SCORING / (_SCORINGS * scoring)))
+    dev_documents, test = (split[:: max(1, math.ceil(len(split) / most))] for split in (corpus.dev, corpus.test))
+    held = [*dev_documents, *test]
+    scored = 2 * len(held) + len(dev_documents) + (0 if settings.data.test_file else len(corpus.test))
+    left = budget.after_reading(min(scored * scoring, budget.readable / 2))
+    epochs = left.epochs(settings, len(corpus.train), pieces)
     model = prepared.new_model(for_epochs(settings, epochs, len(corpus.train)))
 
     starting.take_weights(model, start)
@@ -35,7 +46,7 @@ def learn_aspects(start: Model, budget: Budget, prepared: Prepared, settings: Co
     before = as_report(heads.metrics(held_splits)) if are_sentiments else None
     fit(model, heads.training_splits(corpus.train), {}, {}, run)
     after = as_report(heads.metrics(held_splits))
-    dev = heads.splits(corpus.dev)
+    dev = heads.splits(dev_documents)
     if "label" in dev:
         outputs = heads.pass_of("label").outputs_of(heads["label"], Pass.run, dev["label"].features)
         logits = np.log(np.asarray(outputs["probabilities"]).clip(1e-30))[:, :, None]

@@ -104,5 +104,6 @@ def _regression(features: Floats, offsets: Floats, classes: Ints, importance: Fl
         loss = -importance @ (log_chances * truth).sum(axis=1)
         return loss + penalty * values @ values / 2, gradient.ravel() + penalty * values
 
-    best = optimize.minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", tol=1e-6)
+    start, stop = np.zeros(shape).ravel(), {"ftol": 1e-6, "maxiter": 100}
+    best = optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=stop)
     return np.asarray(best.x.reshape(shape))

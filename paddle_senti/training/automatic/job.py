@@ -35,7 +35,7 @@ _TRAINING = {"body_learning_rate": 0.0001, "decay": "linear", "keep": "last"}
 _RECIPE_KEYS = ("model", "features", "heads", "head_weights", "lessons", "init_from")
 _FREE_TRAINING_KEYS = ("max_imbalance", "checkpoint_seconds")
 _MANY_ROWS = 15_000  # from which the n-gram model is nearly as good as the blend
-_MOST_UNREAD = 3  # times what the encoder can read
+_MOST_UNREAD = 5  # times what the encoder can read. The test split alone then takes half of the time
 _FOR_COMPARING = 0.1  # of the time
 
 
@@ -104,10 +104,11 @@ def _learn_labels(
 ) -> Learnt:
     corpus, ngrams = prepared.corpus, ngrams.model_copy(update={"seed": settings.seed, "data": settings.data})
     rows, pieces = len(corpus.train) + len(corpus.dev), mean_pieces(start.featurizer, corpus.train)
-    if use or rows * pieces <= budget.readable * (1 if rows > _MANY_ROWS else _MOST_UNREAD):
+    to_read = rows * pieces / (1 if rows > _MANY_ROWS else _MOST_UNREAD)
+    if use or to_read <= budget.readable:
         return LabelLearner(start, budget, prepared, settings, run).learn(ngrams, use)
     model, metrics = as_configured(None, with_ngrams(prepared, ngrams), ngrams, run)
-    needed = math.ceil(rows * pieces / Budget.of(1).readable / (1 if rows > _MANY_ROWS else _MOST_UNREAD))
+    needed = math.ceil(to_read / Budget.of(1).readable)
     reason = (
         "Chose the n-gram model, as the encoder cannot read this much text in the time. "
         f"With --minutes {needed} or more, the encoder and the blend are tried too."

@@ -32,9 +32,10 @@ from paddle_senti.training.preparation import Prepared
 
 _FOLDS, _DEAR_FOLDS = 5, 3
 _FEWEST_FOLDED = 10
-_FEWEST_READ = 200
+_FEWEST_READ, _MOST_READ = 200, 4000
 _ENOUGH_DEV = 150  # rows, to choose and calibrate on
-_FEWEST_EPOCHS_FOLDED, _FEWEST_EPOCHS = 2, 1
+_FEWEST_EPOCHS = 2
+_ENOUGH_TO_TUNE = 1000  # rows, if there is no time for those epochs
 _MOST_WEIGHT = 2.0  # for a rare class. F1 is best at a threshold near a third, and more would spoil the probabilities
 _TRUST = {"head": 1.0, "body": 0.6}  # the usual scale of their logits: a fine-tuned body is too sure
 _NO_ROWS = np.zeros(0, np.int64)
@@ -51,12 +52,12 @@ class LabelLearner:
         pieces = mean_pieces(start.featurizer, pool)
         budget = budget.after_reading(0 if settings.data.test_file else len(corpus.test) * pieces)
 
-        # The encoder reads the first `count` rows, and the n-grams read all.
-        count = min(len(pool), max(_FEWEST_READ, int(budget.readable / pieces)))
+        # The head is solved, and the models are compared, on the first `count` rows. All else learns from every row.
+        count = min(len(pool), int(np.clip(budget.readable / pieces, _FEWEST_READ, _MOST_READ)))
         order = np.random.default_rng(settings.seed).permutation(len(pool))
         if settings.data.dev_file:
-            order = order[np.argsort(order < len(corpus.train), kind="stable")]
-            count = max(count, min(len(pool), len(corpus.dev) + _FEWEST_READ))
+            is_dev = order >= len(corpus.train)
+            order = np.concatenate([order[is_dev][: count // 3], order[~is_dev], order[is_dev][count // 3 :]])
         self._documents, self._read = [pool[row] for row in order], np.arange(count)
         self._classes = np.array([self._labels.index(str(document.label)) for document in self._documents])
         self._loss_weights = class_weights(self._classes, len(self._labels), settings.training.max_imbalance)
@@ -65,7 +66,7 @@ class LabelLearner:
         self._lacks_a_label = len(set(self._classes.tolist())) < len(self._labels)
 
         dev = np.flatnonzero(order[:count] >= len(corpus.train))
-        self._folds, self._epochs = self._plan(budget.after_reading(2 * count * pieces), pieces, dev)
+        self._folds, self._epochs = self._plan(budget.after_reading((count + len(dev)) * pieces), pieces, dev)
         self._held = np.concatenate([_NO_ROWS, *self._folds])
         self._solver = HeadSolver(start, texts_of(self._documents[:count]))
         self._meanings = sentiments.meanings(
@@ -74,22 +75,20 @@ class LabelLearner:
 
     def _plan(self, budget: Budget, pieces: float, dev: Ints) -> tuple[list[Ints], float]:
         """The rows that are held out in turn, and the epochs for the encoder's body, which are 0 if time is short."""
-        count, settings = len(self._read), self._settings
+        read, rows = self._documents[: len(self._read)], len(self._documents)
         if self._lacks_a_label:
-            return _folds(self._documents[:count], _FOLDS), 0
-        if len(dev) >= _ENOUGH_DEV or (settings.data.dev_file and len(dev)):
-            if (epochs := budget.epochs(settings, count - len(dev), pieces)) >= _FEWEST_EPOCHS:
-                return [dev], epochs
-            if settings.data.dev_file:
-                return [dev], 0
-        if (epochs := budget.epochs(settings, count * _DEAR_FOLDS, pieces)) >= _FEWEST_EPOCHS_FOLDED:
-            folds = _folds(self._documents[:count], _DEAR_FOLDS)
-            return folds, epochs if folds else 0
-        if count >= 2 * _ENOUGH_DEV and (folds := _folds(self._documents[:count], max(4, count // _ENOUGH_DEV))):
-            epochs = budget.epochs(settings, count - len(folds[-1]), pieces)
-            if epochs >= _FEWEST_EPOCHS_FOLDED:
-                return folds[-1:], epochs
-        return _folds(self._documents[:count], _FOLDS), 0
+            return _folds(read, _FOLDS), 0
+        is_given = bool(self._settings.data.dev_file and len(dev))
+        if not is_given and len(dev) < _ENOUGH_DEV:
+            epochs, folds = budget.epochs(self._settings, rows * _DEAR_FOLDS, pieces), _folds(read, _DEAR_FOLDS)
+            if folds and epochs >= _FEWEST_EPOCHS:
+                return folds, epochs
+            parts = _folds(read, max(4, len(read) // _ENOUGH_DEV)) if len(read) >= 2 * _ENOUGH_DEV else []
+            dev = parts[-1] if parts else _NO_ROWS
+        epochs = budget.epochs(self._settings, rows - len(dev), pieces)
+        if len(dev) and (epochs >= _FEWEST_EPOCHS or epochs * (rows - len(dev)) >= _ENOUGH_TO_TUNE):
+            return [dev], epochs
+        return [dev] if is_given else _folds(read, _FOLDS), 0
 
     def learn(self, linear_settings: Config, use: str | None) -> Learnt:
         """`linear_settings` are the n-gram model's. `use` is `encoder` or `blend`, or None for the best."""
@@ -104,7 +103,7 @@ class LabelLearner:
             choice = {"model": name, "reason": f"Chose {_TITLES[name]}. There are too few rows to compare models on."}
             return Learnt(model, {"dev": None, "choice": choice, "score": None})
 
-        scores = {"head": self._head_scores(self._sharpness)}
+        scores = {"head": self._head_scores[self._sharpness]}
         if self._epochs:
             scores["body"] = self._body_scores()
         depths = {depth: self._calibrated(own, [_TRUST[depth]]) for depth, own in scores.items()}
@@ -168,16 +167,19 @@ class LabelLearner:
     def _sharpness(self) -> float:
         if not self._folds:
             return SHARPNESSES[0]
-        return min(SHARPNESSES, key=lambda sharpness: self._calibrated(self._head_scores(sharpness), [1.0]).loss)
+        return min(SHARPNESSES, key=lambda sharpness: self._calibrated(self._head_scores[sharpness], [1.0]).loss)
 
     def _head(self, sharpness: float, rows: Ints) -> HeadWeights:
         return self._solver.solve(sharpness, rows, self._classes[rows], self._weights, self._meanings)
 
-    def _head_scores(self, sharpness: float) -> Floats:
-        """[held-out rows, C, 1], from a new head on the encoder as it is."""
-        heads = (self._head(sharpness, np.setdiff1d(self._read, fold)) for fold in self._folds)
-        logits = [self._solver.logits(head, sharpness, fold) for head, fold in zip(heads, self._folds, strict=True)]
-        return np.concatenate(logits)[:, :, None]
+    @cached_property
+    def _head_scores(self) -> dict[float, Floats]:
+        """For each sharpness, [held-out rows, C, 1] from a new head on the encoder as it is."""
+
+        def logits(sharpness: float, fold: Ints) -> Floats:
+            return self._solver.logits(self._head(sharpness, np.setdiff1d(self._read, fold)), sharpness, fold)
+
+        return {each: np.concatenate([logits(each, fold) for fold in self._folds])[:, :, None] for each in SHARPNESSES}
 
     def _body_scores(self) -> Floats:
         """The same from the fine-tuned encoder. A stopped run keeps those of the folds that it finished."""
@@ -186,20 +188,20 @@ class LabelLearner:
         scores = []
         for number, fold in enumerate(self._folds, 1):
             if not (file := self._run.checkpoint / f"fold-{number}.safetensors").exists():
-                model = self._fine_tuned(np.setdiff1d(self._read, fold), None, f"Fold {number} of {len(self._folds)}")
+                model = self._fine_tuned(fold, None, f"Fold {number} of {len(self._folds)}")
                 files.write(file, safetensors.numpy.save({"scores": self._scores(model, fold)}))
             scores.append(safetensors.numpy.load(file.read_bytes())["scores"])
         return np.concatenate(scores)
 
     @cached_property
     def _tuned(self) -> Model:
-        rows = np.setdiff1d(self._read, self._held) if len(self._folds) == 1 else self._read
-        return self._fine_tuned(rows, self._run, "Training")
+        return self._fine_tuned(self._held if len(self._folds) == 1 else _NO_ROWS, self._run, "Training")
 
-    def _fine_tuned(self, rows: Ints, run: RunFolder | None, title: str) -> Model:
+    def _fine_tuned(self, without: Ints, run: RunFolder | None, title: str) -> Model:
         """It starts from the solved head, as a random one would first spoil the body (Kumar et al., ICLR 2022)."""
         shift = np.log(self._loss_weights / self._weights)  # the loop weighs rare classes more than the result should
-        head = self._head(self._sharpness, rows).rescaled(1, shift)
+        head = self._head(self._sharpness, np.setdiff1d(self._read, without)).rescaled(1, shift)
+        rows = np.setdiff1d(np.arange(len(self._documents)), without)
         with paddle.utils.unique_name.guard():  # so that a checkpoint's names do not depend on the folds before it
             model = self._with_head(head, for_epochs(self._settings, self._epochs, len(rows)))
             fit(model, model.heads.training_splits([self._documents[row] for row in rows]), {}, {}, run, title)
