@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: reviews demo test lint pins
+.PHONY: reviews demo test lint docs pins
 
 demo: $(VENV)/installed
 	$(BIN)/python tools/train.py -c configs/quickstart.yaml
@@ -30,6 +30,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet -r requirements/docs.txt
+	$(BIN)/mkdocs build --strict --quiet
 
 pins:
 	$(PYTHON) requirements/pins.py

@@ -33,7 +33,7 @@ CLAIMS = (
     ("requirements-gpu.txt", (LINUX, WINDOWS), PYTHONS[:3]),
     ("pyproject.toml --extra cpu --extra quickstart", (LINUX, WINDOWS, MACOS), PYTHONS),
     ("pyproject.toml --extra gpu --extra quickstart", (LINUX, WINDOWS), PYTHONS[:3]),
-    ("pyproject.toml --extra cpu --extra paddlenlp", (LINUX,), PYTHONS[:3]),
+    ("pyproject.toml --extra cpu --extra paddlenlp", (LINUX,), PYTHONS[:2]),
     ("pyproject.toml --extra cpu", (ARM_LINUX, INTEL_MACOS), PYTHONS),
     ("requirements.txt requirements/benchmarks.txt", (LINUX,), PYTHONS[1:]),
 )
