@@ -98,7 +98,7 @@ def accuracy():
 
 
 def made_up(count):
-    """Two opinions each. One in ten has a term that is never seen again, as the words of a real file never run out."""
+    """Two opinions each. One review in fifty has a new term, as the words of a real file never run out."""
     chance, themes = random.Random(0), lexicon().themes
     words = [word for theme in themes[1:] for word in (*theme.names, *theme.words) if word.isascii()]
     chance.shuffle(words)
@@ -108,7 +108,7 @@ def made_up(count):
 
     for row in range(count):
         pairs = [
-            (word() if row % 5 else f"{word()} x{row}", word()),
+            (word() if row % 50 else f"{word()} x{row}", word()),
             (word() if row % 2 else "", themes[1].words[row % 40]),
         ]
         yield {**record_of(". ".join(map(" is ".join, pairs)), pairs), "language": "en"}

@@ -17,6 +17,7 @@ from paddle_senti.analysis.table_job import Analysis
 from paddle_senti.analysis.topic_names import read_topics
 from paddle_senti.analysis.topics import forget_the_rarest
 from paddle_senti.core.errors import UserError
+from paddle_senti.tables.table import Table
 
 LABELS = {"+": "positive", "-": "negative", "0": "neutral"}
 
@@ -142,6 +143,8 @@ def test_topics_are_renamed_merged_and_added_and_labels_corrected():
         ("t.txt", "- Delivery = courier; late\n价格\t贵\t便宜\nno", "utf-16"),
         ("t.csv", 'Our topics,\nTopic,Examples\nDelivery,"courier, late"\n,\n价格,贵,便宜\nno,\n', "gb18030"),
         ("t.csv", "Delivery;courier\ndelivery;late\n价格;贵,便宜\nno;\n", "utf-8"),
+        ("t.csv", 'sep=,\nMade: today\ntopic,words\nDelivery,"courier, late"\n价格,贵,便宜\nno\n', "utf-8"),
+        ("t.tsv", "Words\tTopic\ncourier, late\tDelivery\n贵、便宜\t价格\n\tno\n", "utf-8"),
         ("t.yaml", "Delivery: [courier, late]\n价格: 贵, 便宜\nno:\n", "utf-8"),
         ("t.json", '{"Delivery": ["courier", "late"],\n\t"价格": ["贵", "便宜"], "no": []}', "utf-8"),
         ("t.json", '{"Delivery": "courier, late", "\\u4ef7\\u683c": ["贵", "便宜"], "no": null}', "utf-8"),
@@ -188,6 +191,16 @@ def test_the_themes_refer_to_each_other_and_have_names_in_both_languages():
     for theme in lexicon().themes:
         assert set(theme.part_of) <= set(lexicon().places)
         assert theme.name_in("en") != theme.name_in("zh")
+
+
+def test_rows_that_were_sorted_meanwhile_do_not_get_each_others_records():
+    records = [review("-/costly"), review("+/tasty")]
+    rows = [(number, [record["text"]]) for number, record in enumerate(records, 2)]
+    analysis = Analysis(records, Table(Path("in.csv"), ["review"], lambda: iter(rows)))
+    assert [each.row for each in analysis.reviews()] == [2, 3]
+    rows.reverse()
+    with pytest.raises(UserError, match="was changed"):
+        list(analysis.reviews())
 
 
 def test_the_command_and_python_agree(cli):

@@ -18,7 +18,7 @@ from paddle_senti.core.errors import UserError
 from paddle_senti.document import NEGATIVE, POSITIVE, Record
 from paddle_senti.inference import bulk
 from paddle_senti.tables.scored import is_copied
-from paddle_senti.tables.table import Row, Table, TableSettings
+from paddle_senti.tables.table import Row, Table, TableSettings, as_text
 
 _ROWS_AT_ONCE = 500  # so that progress is seen
 _Change = Callable[[list[Record]], None]
@@ -183,7 +183,8 @@ class Analysis:
             own: list[Row] = [row for _, row in zip(records, rows, strict=False)]
             if self.table.plain:  # standard input cannot be read again
                 own = [(number, [record["text"]]) for number, record in enumerate(records, done + 1)]
-            if len(own) < len(records):
+            pairs = zip(records, own, strict=False)
+            if len(own) < len(records) or any(each["text"] not in map(as_text, row[1]) for each, row in pairs):
                 raise UserError(f"{self.table.path} was changed while it was being analysed. Analyse it again.")
             done += len(records)
             yield own, records

@@ -21,6 +21,7 @@ Wanted = str | Path | Iterable[str] | Mapping[str, str | Iterable[str] | None]
 """Names with commas between them, a list of names, names with their example words, or a file."""
 
 MOST_NAMES, MOST_EXAMPLES, LONGEST_NAME = 200, 5000, 100
+_TITLE_ROWS = 6
 _TERMS = 20  # of each topic of a summary
 _LARGEST_FILE = 1_000_000
 _NESTED, _DELIMITED = (".json", ".yaml", ".yml"), (".csv", ".tsv")
@@ -97,7 +98,9 @@ def _in_file(path: Path) -> Iterator[_Entry]:
             return _entries(_unwrapped(parse("".join(lines))))
         except (ValueError, yaml.YAMLError, RecursionError) as error:
             raise UserError(f"{path} cannot be read: {' '.join(str(error).split())}. {_FORM}") from None
-    if extension in _DELIMITED and not any(_COLON.search(_COMMA.split(line)[0]) for line in lines):
+    starts = [_COMMA.split(line)[0] for line in lines if line.strip()]
+    has_header = any(map(_HEADER.fullmatch, starts[:_TITLE_ROWS]))
+    if extension in _DELIMITED and (has_header or not any(map(_COLON.search, starts))):
         separator = max("\t,;", key=lambda mark: sum(mark in re.sub('"[^"]*"', "", line) for line in lines))
         return _in_rows(csv.reader(lines, delimiter=separator))
     return _in_lines(lines)
@@ -117,10 +120,13 @@ def _in_lines(lines: Iterable[str]) -> Iterator[_Entry]:
 
 
 def _in_rows(rows: Iterable[Iterable[Any]]) -> Iterator[_Entry]:
-    """A name, then its words. Whatever lies above a header is a title."""
-    filled = [cells for row in rows if (cells := [text for cell in row if (text := str(cell).strip())])]
-    header = next((place for place, row in enumerate(filled[:3]) if _HEADER.fullmatch(row[0].split(",")[0])), -1)
-    return ((name, examples) for name, *examples in filled[header + 1 :])
+    """The names are in the column that a header gives, or else the first. Whatever lies above a header is a title."""
+    filled = [cells for row in rows if any(cells := [str(cell).strip() for cell in row])]
+    for place, cells in enumerate(filled[:_TITLE_ROWS]):
+        at = next((at for at, cell in enumerate(cells) if _HEADER.fullmatch(cell)), None)
+        if at is not None and (at == 0 or place == 0 or not cells[0]):
+            return ((row[at], row[:at] + row[at + 1 :]) for row in filled[place + 1 :] if len(row) > at)
+    return ((name, examples) for name, *examples in (filter(None, cells) for cells in filled))
 
 
 def _examples(written: Any) -> list[str]:
