@@ -82,9 +82,9 @@ class FoundTopics:
         themes = self._meaning(phrase).themes
         vague = themes @ lexicon().of_kind("overall", "product")
         return _Role(
-            is_whole=phrase in self._products or themes @ self._whole > 0.5,
+            is_whole=phrase in self._products or bool(themes @ self._whole > 0.5),
             is_specific=themes.sum() - vague > max(_SPECIFIC, vague) and themes.max() > _CLEAR,
-            leads=themes @ lexicon().of_kind("leading") > _LEADS,
+            leads=bool(themes @ lexicon().of_kind("leading") > _LEADS),
         )
 
     def _product_themes(self, terms: Counter[str]) -> Floats:
