@@ -193,10 +193,10 @@ def test_the_themes_refer_to_each_other_and_have_names_in_both_languages():
         assert theme.name_in("en") != theme.name_in("zh")
 
 
-def test_rows_that_were_sorted_meanwhile_do_not_get_each_others_records():
+def test_rows_that_were_sorted_meanwhile_do_not_get_each_others_records(tmp_path):
     records = [review("-/costly"), review("+/tasty")]
     rows = [(number, [record["text"]]) for number, record in enumerate(records, 2)]
-    analysis = Analysis(records, Table(Path("in.csv"), ["review"], lambda: iter(rows)))
+    analysis = Analysis(records, Table(tmp_path, ["review"], lambda: iter(rows)))
     assert [each.row for each in analysis.reviews()] == [2, 3]
     rows.reverse()
     with pytest.raises(UserError, match="was changed"):

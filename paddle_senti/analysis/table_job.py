@@ -183,8 +183,8 @@ class Analysis:
             own: list[Row] = [row for _, row in zip(records, rows, strict=False)]
             if self.table.plain:  # standard input cannot be read again
                 own = [(number, [record["text"]]) for number, record in enumerate(records, done + 1)]
-            pairs = zip(records, own, strict=False)
-            if len(own) < len(records) or any(each["text"] not in map(as_text, row[1]) for each, row in pairs):
+            moved = (each["text"] not in map(as_text, row[1]) for each, row in zip(records, own, strict=True))
+            if len(own) < len(records) or (self.table.path.exists() and any(moved)):
                 raise UserError(f"{self.table.path} was changed while it was being analysed. Analyse it again.")
             done += len(records)
             yield own, records
