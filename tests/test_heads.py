@@ -86,7 +86,7 @@ def test_a_head_is_added_to_a_trained_model_from_its_records(train_small):
     start = train_small("bigru")
     data = write_records("both.jsonl", [*with_aspects(300), *(Document(*row) for row in reviews(300))])
     recipe = [f"init_from={start}", "heads=[aspects]", "training={learning_rate: 0.03, optimizer: adamw}"]
-    run = paddle_senti.train(data=data, overrides=[*recipe, "training.body_learning_rate=0.01"])
+    run = paddle_senti.train(data=data, overrides=[*recipe, "training.body_learning_rate=0.01", "training.epochs=12"])
     plain, mixed = paddle_senti.load(run).predict(["today, the soup was dreadful again.", REVIEW])
     assert (plain["label"], terms(mixed)) == ("negative", ["food", "service"])
     assert paddle_senti.evaluate(run, data)["aspects"]["f1"] > 0.9

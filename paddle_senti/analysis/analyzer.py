@@ -52,7 +52,16 @@ class Analyzer:
         engine: Engine = "dynamic",
         **settings: Any,
     ) -> None:
-        """`sentiment`, `aspects`, `polarity` and `causes` each replace a stage. The rest are `load`'s."""
+        """Choose a model for each stage. None keeps the ready one, and `"none"` leaves the stage out.
+
+        Args:
+            sentiment: The model that gives the overall label.
+            aspects: The model that finds the aspects.
+            polarity: The model that judges each aspect.
+            causes: The model that finds emotions and their causes.
+            engine: `dynamic`, or `inference` to run the exported graphs.
+            **settings: `device`, `threads` and `kernels`, as for `load`.
+        """
         validated(runtime.RuntimeSettings, settings)
         self._engine, self._settings, self._loading = engine, settings, threading.Lock()
         self._models: dict[Source, Predictor] = {}
@@ -81,12 +90,15 @@ class Analyzer:
         text_column: str | None = None,
         as_frame: bool = False,
     ) -> Records | Frame:
-        """One record for each of the `texts`, in order. A stage that did not run leaves None.
+        """Return one record for each text, in order. A stage that did not run leaves None in its field.
 
-        `explain` adds each token's weight in the label, and `vectors` gives each opinion a vector for what it is about.
-        `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
-        a frame in place of the records: the input with its index, and the columns that a scored file gains.
-        `topics` are names, names with example words, or a file's `Path`. A record gains those that it is about.
+        Args:
+            texts: A string, a list or series of strings, or a pandas or Polars data frame.
+            explain: Add each token's weight in the label.
+            vectors: Give each opinion a vector for what it is about.
+            topics: Names, names with example words, or a file's `Path`. A record gains those that it is about.
+            text_column: The column of a data frame that holds the texts. By default it is found.
+            as_frame: Return the input as a data frame, with the columns that a scored file gains.
         """
         named = None if topics is None else NamedTopics(read_topics(topics))
         options = [option for option, is_wanted in {"explain": explain, "vectors": vectors}.items() if is_wanted]
@@ -195,9 +207,15 @@ def analyze(
     as_frame: bool = False,
     **choices: Any,
 ) -> Records | Frame:
-    """`Analyzer.analyze` with the ready models. With `Analyzer`'s `choices`, each call loads its models anew.
+    """Find each review's label, aspects and opinions with the ready models. Returns one record for each text.
 
-    `topics` may also come second, in place of `explain`, and a file of them may be named by a string.
+    Args:
+        texts: A string, a list or series of strings, or a pandas or Polars data frame.
+        explain: Add each token's weight in the label. The topics may also be given in this place.
+        topics: Your own topics: names, names with example words, or a file. A record gains those that it is about.
+        text_column: The column of a data frame that holds the texts. By default it is found.
+        as_frame: Return the input as a data frame, with the columns that a scored file gains.
+        **choices: The arguments of `Analyzer`. With any of them, each call loads its models anew.
     """
     if isinstance(explain, Path | Iterable):
         topics = explain

@@ -85,15 +85,18 @@ class Predictor:
         text_column: str | None = None,
         as_frame: bool = False,
     ) -> Records | Frame:
-        """One record for each of the `texts`, in order. None and NaN, as a data frame has them, are blank texts.
+        """Return one record for each text, in order. None and NaN count as blank texts.
 
-        For a polarity model, `aspects` are terms to look for in every text, or a list of them for each text.
-        Without them the extractor finds them. `attention` adds each token's weight to each aspect.
-        `emotions` are the same for an emotion cause model, which otherwise finds them. `explain` adds each
-        token's weight in a classifier's label. `vectors` adds to each opinion a vector for what it is about.
-
-        `texts` may be a pandas or Polars data frame, whose `text_column` is found if it is not named. `as_frame` gives
-        a frame in place of the records: the input with its index, and the columns that a scored file gains.
+        Args:
+            texts: A string, a list or series of strings, or a pandas or Polars data frame.
+            aspects: For a polarity model, the terms to judge in every text, or a list of them for each text.
+                Without them, the extractor finds the aspects.
+            attention: For a polarity model, add each token's weight to each aspect.
+            emotions: For an emotion cause model, the emotion words, in the same forms. Without them, it finds its own.
+            explain: For a classifier, add each token's weight in the label.
+            vectors: Give each opinion a vector for what it is about.
+            text_column: The column of a data frame that holds the texts. By default it is found.
+            as_frame: Return the input as a data frame, with the columns that a scored file gains.
         """
         given = {
             "aspects": aspects is not None,
@@ -184,10 +187,13 @@ class Predictor:
 def load(
     model: str | Path, engine: Engine = "dynamic", extractor: str | Path | None = None, **settings: Any
 ) -> Predictor:
-    """Load `model`: a run folder, a model folder, a packed model or the name of a ready one.
+    """Load a model for prediction.
 
-    `engine` is `dynamic`, or `inference` for the exported graph. `extractor` is a second model, which finds the aspects
-    for a polarity model to judge. The `settings`, such as `device`, `threads` and `kernels`, apply to this model alone.
+    Args:
+        model: A run folder, a model folder, a packed model, or the name of a ready one.
+        engine: `dynamic`, or `inference` to run the exported graph under Paddle Inference.
+        extractor: A second model, which finds the aspects for a polarity model to judge.
+        **settings: `device`, `threads` and `kernels`. They apply to this model alone.
     """
     chosen = validated(runtime.RuntimeSettings, settings)
     folder = find_model(model)

@@ -22,10 +22,14 @@ def evaluate(
     engine: Engine = "dynamic",
     extractor: str | Path | None = None,
 ) -> Metrics:
-    """Score `model` on the `data`, a labelled file or data frame, or else on the test split of what it was trained on.
+    """Score a model on labelled data, and return its metrics.
 
-    `overrides` takes `device`, `threads`, `kernels`, and the `data.` keys that say how to read a file. `engine` and
-    `extractor` are `load`'s.
+    Args:
+        model: A run folder, a model folder, a packed model, or the name of a ready one.
+        data: A labelled file or data frame. By default, the test split of the data that the model was trained on.
+        overrides: `device`, `threads`, `kernels`, and the keys under `data` that say how to read a file.
+        engine: `dynamic`, or `inference` to run the exported graph.
+        extractor: For a polarity model, a model that finds the aspects. It adds the score `end_to_end`.
     """
     options = overridden({}, overrides)
     reading = options.pop("data", {})
