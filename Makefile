@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: reviews demo test lint docs pins
+.PHONY: reviews words demo test lint docs pins
 
 demo: $(VENV)/installed
 	$(BIN)/python tools/train.py -c configs/quickstart.yaml
@@ -21,6 +21,11 @@ reviews: $(VENV)/installed
 		$(BIN)/paddle-senti train -c $$config --resume && \
 		$(BIN)/paddle-senti export -c $$config --output paddle_senti/ready/$$name.zip --replace || exit 1; \
 	done
+
+# Rebuilds the topics' word vectors, from the documents that `make reviews` wrote.
+words: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet -r requirements/corpora.txt
+	$(BIN)/python -m corpora.word_table --documents output/documents --output paddle_senti/ready/words.npz
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest

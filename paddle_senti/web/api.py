@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from paddle_senti.analysis.analyzer import Analyzer
-from paddle_senti.analysis.grouping import assign_topics
 from paddle_senti.core.errors import UserError
 from paddle_senti.document import Record
 from paddle_senti.inference.predictor import Predictor
@@ -37,10 +36,7 @@ def add_routes(app: FastAPI, analyzer: Analyzer, predictor: Predictor | None) ->
 
     def analyze(texts: list[str], explain: bool, topics: list[str] | dict[str, list[str]] | None) -> list[Record]:
         """Each text's label and score, its aspects and opinions, its emotions' causes and, on request, its topics."""
-        records = analyzer.analyze(texts, explain)
-        if topics is not None:
-            assign_topics(records, topics)
-        return records
+        return analyzer.analyze(texts, explain, topics=topics)
 
     def predict(texts: list[str], **options: Any) -> list[Record]:
         """What the model of `serve -m` says of each text. Without one, the label alone, from the fastest models."""

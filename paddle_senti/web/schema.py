@@ -115,6 +115,17 @@ class Emotion(Span):
     """Null if none was found."""
 
 
+class Mention(Described):
+    """Words that name one of your topics outside every aspect and opinion, as in "it costs twenty dollars"."""
+
+    text: str
+    """The words."""
+    label: str | None
+    """The review's label if it is one sentence that judges nothing else, and otherwise `neutral`."""
+    topic: str
+    """The topic that they name."""
+
+
 class Topic(Described):
     """One of your topics that a review is about."""
 
@@ -158,6 +169,8 @@ class Result(Described):
     """Feelings and their causes. The ready model reads Chinese only, and gives null for other languages."""
     topics: list[Topic] | None = None
     """With `topics`: those that the review is about, each once."""
+    mentions: list[Mention] | None = None
+    """With `topics`, where the review has any."""
     explanation: list[Weight] | None = None
     """With `explain`: each token's weight in `label`."""
     tokens: list[Token] | None = None
