@@ -1,7 +1,9 @@
-# The ready model reviews. `make reviews` writes its files, and then trains it.
+# The ready model reviews: a short second stage. `make reviews` writes its files, and trains both stages.
+init_from: ready_reviews_broad
+
 data:
-  file: output/reviews_data/train.jsonl
-  dev_file: output/reviews_data/dev.jsonl
+  file: output/reviews_data/finishing.jsonl
+  dev_fraction: 0
   test_fraction: 0
   drop_overlap: false   # corpora/ has done it
 
@@ -20,9 +22,9 @@ model:
 training:
   batch_size: 16
   optimizer: adamw
-  learning_rate: 0.001
-  body_learning_rate: 0.00016
-  warmup: 0.03
+  learning_rate: 0.0002
+  body_learning_rate: 0.00005
+  warmup: 0.1
   decay: linear
   clip_norm: 2
   max_imbalance: null

@@ -55,6 +55,10 @@ def main(documents: Path, folder: Path, terms: tuple[str, ...], share: float) ->
         drawn += draw(each, counts[name], chance)
     output.write_documents(drawn, folder / "train.jsonl")
     click.echo(f"{len(drawn):,} documents, {sum(len(document.text) for document in drawn):,} characters")
+    finishing = chance.sample(drawn, round(mix["finishing"]["again"] * share))
+    for name, count in mix["finishing"]["counts"].items():
+        finishing += _drawn(sets[name], round(count * share), chance)
+    output.write_documents(finishing, folder / "finishing.jsonl")
     for language, names in mix["fast_tier"].items():
         for split, most in (("train", None), ("dev", 500)):
             labelled = [each for name in names if name in sets for each in _labelled(documents / name, split)[:most]]

@@ -6,6 +6,7 @@ counts:
   written_zh: 9400
   written_sentences: 4600
   written_other: 900
+  written_indirect: 0
   dmaste_beauty: 528
   dmaste_electronics: 1382
   dmaste_fashion: 829
@@ -60,6 +61,9 @@ made:
   among_facts_zh: 50
   identities_en: 600
   identities_zh: 250
+
+# The short second stage learns ratings in words and requests, among a sample of the first stage's documents.
+finishing: {again: 3300, counts: {written_indirect: 700}}
 
 # Drawn with equal numbers of praise and complaints, and half as many in between, as most customers give five stars.
 balanced: [amazon_stars_book, amazon_stars_electronics, amazon_stars_fashion, amazon_stars_grocery, amazon_stars_home,

@@ -62,5 +62,6 @@ SOURCES = [
     Source("written_en", "en", ORIGIN, partial(read, "en")),
     Source("written_sentences", "en", ORIGIN, partial(read, "sentences")),
     Source("written_zh", "zh", ORIGIN, partial(read, "zh")),
+    Source("written_indirect", "any", ORIGIN, partial(read, "indirect")),
     Source("written_other", "any", ORIGIN, partial(read, "other")),
 ]
