@@ -230,7 +230,7 @@ class _Finder:
         rated = (cells[at] for _, cells in self._table.rows() if not is_blank(cells[self._text_at]))
         smallest = Counter(next((scale for scale in _SCALES if _rating(cell, scale)), None) for cell in rated)
         del smallest[None]
-        return max((scale for scale, count in smallest.items() if count > 0.02 * smallest.total()), default=None)
+        return max((scale for scale in _SCALES if smallest[scale] > 0.02 * smallest.total()), default=None)
 
     def _count_groups(self, at: int, most: int) -> int:
         """It stops at one more than `most`."""

@@ -117,7 +117,9 @@ def _read(text: str, order: Order) -> datetime.date | None:
             fields = dict(zip("ymd" if len(found[1]) == 4 else order, found.groups(), strict=True))
             return _from_fields(fields["y"], fields["m"], fields["d"])
         if found := _WORDED.search(text):
-            return parser.parse(found[0].replace("'", "").replace(".", " "), yearfirst=order == "ymd").date()
+            words = found[0].replace("'", "").replace(".", " ")
+            moment: datetime.datetime = parser.parse(words, yearfirst=order == "ymd")
+            return moment.date()
         if found := _WORDED_MONTH.search(text):  # a spreadsheet's Mar-24 is a month
             return _from_fields(found[2], str(parser.parserinfo().month(found[1])), "1")
         if found := _NUMERIC_MONTH.fullmatch(text):
