@@ -38,7 +38,7 @@ class Model:
         self.released = threading.Event()
         self.abandoned = threading.Event()
 
-    def analyze(self, texts, explain=False):
+    def analyze(self, texts, explain=False, topics=None):
         self.calls.append([text.strip() for text in texts])
         if "bad" in texts:
             raise UserError("bad")

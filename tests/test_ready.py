@@ -27,11 +27,9 @@ def test_they_fit_their_budget_and_are_listed(cli):
 def test_each_has_a_card_and_the_config_that_made_it(name, cli):
     stored = parse_config(json.loads(zipfile.Path(READY[name].file, "config.json").read_bytes())["config"])
     config = load_config(f"ready_{name.replace('-', '_')}")
-    assert (stored.model, stored.heads, stored.lessons, stored.training) == (
-        config.model,
-        config.heads,
-        config.lessons,
-        config.training,
+    assert (stored.model, stored.heads, stored.lessons) == (config.model, config.heads, config.lessons)
+    assert stored.training == config.training.model_copy(
+        update={"checkpoint_seconds": stored.training.checkpoint_seconds}
     )
     assert all(word in cli("models", name).stdout for word in ("## Data", "## Terms", "## Scores", "## Limits"))
 

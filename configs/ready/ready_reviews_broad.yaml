@@ -10,6 +10,7 @@ head_weights: {aspects: 6, opinions: 2}
 
 features:
   encoder: output/reviews_data/body
+  max_pieces: 96   # it learns mostly from short texts, and misses half of the aspects in a much longer window
   skip_markup: true
 
 model:
