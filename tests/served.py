@@ -32,7 +32,7 @@ class WordList:
         self.texts_read = 0
         self.waiting, self.released = threading.Event(), threading.Event()
 
-    def analyze(self, texts, explain=False):
+    def analyze(self, texts, explain=False, topics=None):
         if any(text.startswith("wait") for text in texts):
             self.waiting.set()
             while not self.released.wait(0.02):

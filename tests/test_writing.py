@@ -145,7 +145,7 @@ def test_analyze_adds_to_a_workbook_and_says_what_it_read(cli):
     said = cli("analyze", "--input", file, "--output", "out.xlsx", "--report", "r.html").stderr
     assert "the text is in the column 'said'" in said
     book = openpyxl.load_workbook("out.xlsx")
-    assert book.sheetnames == ["notes", "data", "aspects"]
+    assert book.sheetnames == ["notes", "data", "topics", "aspects"]
     assert [cell.value for cell in book["aspects"][2]][:4] == [4, "food", "food", "positive"]
 
 
