@@ -72,6 +72,9 @@ def checked_graph(model: Model) -> Graph:
         exported = paddle.jit.to_static(traced, input_spec=[specs], full_graph=True)
         exported.eval()
         paddle.jit.save(exported, str(folder / "model"))
+        for file in folder.glob("model.json"):
+            with file.open("ab") as stream:  # Paddle says nothing when a full disk cuts it short, but this does
+                stream.write(b"\n")
         # The .info file is a pickle, which Paddle Inference never reads.
         graph = {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix != ".info"}
     if "model.pdmodel" in graph:
