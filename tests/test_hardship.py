@@ -23,6 +23,11 @@ def test_fuzzing(python, train_small, network):
     assert result.stdout == "survived\n", result.stderr[-3000:]
 
 
+def test_fuzzing_the_readers(python):
+    result = python(ROOT / "tests/fuzz_readers.py", 60)
+    assert result.stdout == "survived\n", result.stderr[-3000:]
+
+
 @pytest.mark.parametrize("mishap", [FULL_DISK, KILLED], ids=["full", "killed"])
 @pytest.mark.parametrize("job", ["train", "export", "predict"])
 def test_earlier_results_stay_whole(python, cli, reviews_file, mishap, job):

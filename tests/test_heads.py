@@ -14,9 +14,11 @@ import paddle_senti
 from paddle_senti import UserError
 from paddle_senti.dataset.catalog import CORPORA
 from paddle_senti.dataset.corpus import Corpus
+from paddle_senti.dataset.files import read_documents
 from paddle_senti.dataset.records import from_record, to_records
 from paddle_senti.document import Aspect, Document, Opinion
 from paddle_senti.heads.spans import token_ranges
+from paddle_senti.tables.labels import LabelledSettings
 
 REVIEW = "great food but the service was dreadful"
 
@@ -175,6 +177,14 @@ def documents(draw):
 def test_a_record_reads_back_as_its_document(document):
     (record,) = json.loads(json.dumps(to_records([document], ["label", "aspects", "opinions"])))
     assert from_record(record["text"], record) == document
+
+
+def test_the_labels_of_a_records_spans_are_read_as_a_cells_are():
+    aspects = [{"start": 6, "end": 10, "label": 1}, {"start": 19, "end": 26, "label": -1.0}]
+    Path("a.jsonl").write_text(json.dumps({"text": REVIEW, "aspects": aspects}))
+    settings = LabelledSettings(rename={"1": "positive", "-1": "negative"})
+    (document,) = read_documents(Path("a.jsonl"), ["aspects", "polarity"], settings, {})
+    assert document.aspects == [Aspect(6, 10, "positive"), Aspect(19, 26, "negative")]
 
 
 def test_a_record_whose_span_has_moved_is_refused():

@@ -116,6 +116,7 @@ def test_fewer_layers_and_frozen_word_embeddings():
         ({"model_type": "gpt2"}, "holds a gpt2 model"),
         ({"position_embedding_type": "relative_key"}, "cannot be built: position_embedding_type"),
         ({"num_attention_heads": 5}, "not a multiple"),
+        ({"hidden_size": 10**9}, "the limit is 8,000 MB"),
         ({"vocab_size": 10}, "more pieces than"),
         ({"num_hidden_layers": 2}, r"lacks 16 .*layers\.1\."),
     ],

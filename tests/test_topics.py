@@ -221,3 +221,10 @@ def test_the_command_and_python_agree(cli):
     assert "ends in .json" in cli("analyze", "x", "--summary", "s.txt", fails=True).stderr
     with pytest.raises(UserError, match="Give the records"):
         paddle_senti.summarize(texts)
+
+
+def test_a_file_whose_aliases_multiply_its_words_is_refused_by_name():
+    words, copies = ", ".join(["late"] * 4000), "".join(f"- delivery{number}: *a\n" for number in range(3000))
+    Path("many.yaml").write_text(f"- delivery: &a [{words}]\n{copies}")
+    with pytest.raises(UserError, match=r"many\.yaml: The limit is 200 topics"):
+        read_topics(Path("many.yaml"))

@@ -45,22 +45,30 @@ def file_or_names(wanted: Wanted) -> Wanted:
 
 def read_topics(wanted: Wanted) -> dict[str, list[str]]:
     """Each name with its example words. Names that differ only in case are one."""
+    if not isinstance(wanted, Path):
+        return _gathered(_entries(wanted))
+    entries = _in_file(wanted)
+    try:
+        return _gathered(entries)
+    except UserError as error:
+        raise UserError(f"{wanted}: {error}") from None
+
+
+def _gathered(entries: Iterable[_Entry]) -> dict[str, list[str]]:
     topics: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
-    for written, examples in _entries(wanted):
+    for written, examples in entries:
         if name := _tidied(written):
             topics.setdefault(spellings.setdefault(name.casefold(), name), []).extend(_examples(examples))
+        if len(topics) > MOST_NAMES or sum(map(len, topics.values())) > MOST_EXAMPLES:
+            raise UserError(f"The limit is {MOST_NAMES} topics, with {MOST_EXAMPLES:,} example words in all.")
     if not topics:
         raise UserError(f"No topic is named. {_FORM}")
-    if len(topics) > MOST_NAMES or sum(map(len, topics.values())) > MOST_EXAMPLES:
-        raise UserError(f"The limit is {MOST_NAMES} topics, with {MOST_EXAMPLES:,} example words in all.")
     return topics
 
 
 def _entries(wanted: Any) -> Iterator[_Entry]:
-    if isinstance(wanted, Path):
-        yield from _in_file(wanted)
-    elif isinstance(wanted, str):
+    if isinstance(wanted, str):
         yield from _in_lines(wanted.splitlines())
     elif isinstance(wanted, Mapping):
         yield from wanted.items()
@@ -69,7 +77,8 @@ def _entries(wanted: Any) -> Iterator[_Entry]:
             if not isinstance(item, Mapping):
                 yield item, None
             elif "name" in item:
-                yield item["name"], item.get("examples") or item.get("words") or item.get("terms", [])[:_TERMS]
+                terms = _examples(item.get("terms"))[:_TERMS]
+                yield item["name"], item.get("examples") or item.get("words") or terms
             else:
                 yield from item.items()
     else:

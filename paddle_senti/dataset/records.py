@@ -59,16 +59,18 @@ def _keys(table: Table) -> list[str]:
 def read_records(table: Table, settings: LabelledSettings) -> list[Document]:
     """The documents of a table whose rows are records. A key that a row lacks is a layer that is unknown."""
     text_at, read_label, documents = TEXT.find(table, settings.text_column), LabelReader(settings), []
-    keys = _keys(table)
+    keys, read_span_label = _keys(table), LabelReader(settings.model_copy(update={"stars": False}))
     for number, cells in table.rows():
         text, place = as_text(cells[text_at]), f"{table.path}, row {number}"
         check_length(text, f"{place}: the text")
         record = dict(zip([*table.columns, *keys], [*cells, *cells], strict=True))
         try:
             document = from_record(text, record)
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise UserError(f"{place} is not a record like those that `predict` writes: {error}.") from None
         document.label = read_label(record.get(settings.label_column or "label"), place)
+        for span in (*(document.aspects or ()), *(document.opinions or ())):
+            span.label = read_span_label(span.label, place)
         if text.strip():
             documents.append(document)
     logger.info(f"Read {len(documents):,} documents from {table.path}.")

@@ -17,6 +17,7 @@ from paddle_senti.features import hub
 FAMILIES = ("bert", "ernie", "roberta", "xlm-roberta")
 _VOCABULARIES = ("tokenizer.json", "vocab.txt")
 _WEIGHTS = ("model.safetensors", "model_state.pdparams")
+_MOST_MEGABYTES, _MOST_LAYERS = 8000, 100
 _NEEDED = (("config.json",), _VOCABULARIES, _WEIGHTS)
 
 
@@ -38,10 +39,19 @@ class Shape(BaseModel):
     pad_token_id: NonNegativeInt | None = None
 
     @model_validator(mode="after")
-    def _heads_are_even(self) -> "Shape":
+    def _can_be_built(self) -> "Shape":
         if self.hidden_size % self.num_attention_heads:
             raise ValueError("hidden_size is not a multiple of num_attention_heads")
+        if self.megabytes() > _MOST_MEGABYTES or self.num_hidden_layers > _MOST_LAYERS:
+            raise ValueError(f"the limit is {_MOST_MEGABYTES:,} MB of weights in {_MOST_LAYERS} layers")
         return self
+
+    def megabytes(self) -> int:
+        """Of the weights in float32."""
+        layer = 4 * self.hidden_size + 2 * self.intermediate_size
+        segments = (self.type_vocab_size or 0) + self.task_type_vocab_size
+        rows = self.vocab_size + self.max_position_embeddings + segments + self.num_hidden_layers * layer
+        return 4 * rows * self.hidden_size // 10**6
 
 
 class Blueprint(BaseModel):
@@ -71,7 +81,10 @@ class Checkpoint(NamedTuple):
     def tokenizer(self) -> tokenizers.Tokenizer:
         if self.vocabulary.suffix == ".json":
             return read_tokenizer(self.vocabulary.read_bytes(), str(self.vocabulary))
-        return word_pieces(self.vocabulary.read_text("utf-8").removesuffix("\n").split("\n"), self.lower_case)
+        try:
+            return word_pieces(self.vocabulary.read_text("utf-8").removesuffix("\n").split("\n"), self.lower_case)
+        except UnicodeDecodeError as error:
+            raise UserError(f"{self.vocabulary} is damaged ({error}). Copy it again.") from None
 
 
 def locate(name: str) -> Checkpoint:
@@ -132,7 +145,8 @@ def _from_paddlenlp(name: str) -> Checkpoint:
             shape = Shape(**model.pretrained_init_configuration[name])
             vocabulary_url = tokenizer.pretrained_resource_files_map["vocab_file"][name]
             weights_url = model.pretrained_resource_files_map["model_state"][name]
-            weights = Resource(f"encoders/{name}/{_WEIGHTS[1]}", (weights_url,), megabytes=_megabytes(shape)).path()
+            # PaddleNLP publishes neither sizes nor checksums.
+            weights = Resource(f"encoders/{name}/{_WEIGHTS[1]}", (weights_url,), megabytes=shape.megabytes()).path()
             vocabulary = Resource(f"encoders/{name}/vocab.txt", (vocabulary_url,)).path()
             lower_case = tokenizer.pretrained_init_configuration[name].get("do_lower_case", True)
             return Checkpoint(Blueprint(family=family, shape=shape), vocabulary, lower_case, weights)
@@ -152,10 +166,3 @@ def _paddlenlp(name: str) -> Any:
             f"There is no encoder '{name}'. Give a folder, or a hub name such as google-bert/bert-base-uncased. "
             "PaddleNLP's own names need `pip install 'paddle-senti[paddlenlp]'`, on Linux with Python 3.10 to 3.12."
         ) from None
-
-
-def _megabytes(shape: Shape) -> int:
-    """Of the weights in float32. PaddleNLP publishes neither sizes nor checksums."""
-    layer = 4 * shape.hidden_size + 2 * shape.intermediate_size
-    rows = shape.vocab_size + shape.max_position_embeddings + shape.num_hidden_layers * layer
-    return round(4 * rows * shape.hidden_size / 1e6)
