@@ -36,8 +36,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet -r requirements/docs.txt
+docs: $(VENV)/installed-docs
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict --quiet
 
 pins:
@@ -50,4 +49,8 @@ $(VENV)/installed: requirements.txt requirements/common.txt pyproject.toml
 
 $(VENV)/installed-dev: $(VENV)/installed requirements/dev.txt requirements/paddlenlp.txt
 	$(BIN)/python -m pip install --quiet -r requirements/dev.txt
+	touch $@
+
+$(VENV)/installed-docs: $(VENV)/installed requirements/docs.txt
+	$(BIN)/python -m pip install --quiet -r requirements/docs.txt
 	touch $@
