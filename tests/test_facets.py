@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_senti.analysis import facets
-from paddle_senti.analysis.facets import FacetSettings, find_facets
+from paddle_senti.analysis.facets import FacetSettings, find_facets, group_key
 from paddle_senti.core.errors import UserError
 from paddle_senti.tables.dates import AmbiguousDates, date_in, order_of
 from paddle_senti.tables.table import Table
@@ -150,3 +150,7 @@ def test_mistakes_name_their_fix(monkeypatch):
     ]:
         with pytest.raises(UserError, match=message):
             found({"name": ["Ann", "Bo", "Cy"]}, **settings)
+
+
+def test_groups_that_differ_in_case_width_or_a_full_stop_are_one():
+    assert set(map(group_key, ["North", "NORTH.", "ｎｏｒｔｈ"])) == {"north"}

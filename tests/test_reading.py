@@ -269,7 +269,7 @@ def test_merged_cells_in_ods():
         (5, "5★|5⭐|⭐️⭐️⭐️⭐️⭐️|Five Stars|FIVE|五星|5 - Excellent|5-star|5/5|5 颗星，最多 5 颗星|allstar50|５分|好评"),
         (4.5, "4.5★|★ 4.5|4,5 von 5 Sternen|Rated 4.5 out of 5 stars|四星半|4½|5つ星のうち4.5|★★★★☆ (4.5)"),
         (3.5, "★★★½|★★★½☆|three and a half stars"),
-        (2, "★★☆☆☆|**|2 (poor)|Rating: 2|2.0 of 5"),
+        (2, "★★☆☆☆|**|2 (poor)|Rating: 2|2.0 of 5|2.00E+00"),
         (None, "0|6|-1|8/10|4/10|80%|☆☆☆☆☆|★★★★☆☆☆☆☆☆|2 days ago|2024-03-01|1-2|great|10★"),
     ],
 )

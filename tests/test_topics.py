@@ -144,6 +144,7 @@ def test_topics_are_renamed_merged_and_added_and_labels_corrected():
         ("t.csv", 'Our topics,\nTopic,Examples\nDelivery,"courier, late"\n,\n价格,贵,便宜\nno,\n', "gb18030"),
         ("t.csv", "Delivery;courier\ndelivery;late\n价格;贵,便宜\nno;\n", "utf-8"),
         ("t.csv", 'sep=,\nMade: today\ntopic,words\nDelivery,"courier, late"\n价格,贵,便宜\nno\n', "utf-8"),
+        ("t.csv", 'Topic,Owner,Keywords\nDelivery,Ann,"courier, late"\n价格,Bo,贵、便宜\nno,Cy,\n', "utf-8"),
         ("t.tsv", "Words\tTopic\ncourier, late\tDelivery\n贵、便宜\t价格\n\tno\n", "utf-8"),
         ("t.yaml", "Delivery: [courier, late]\n价格: 贵, 便宜\nno:\n", "utf-8"),
         ("t.json", '{"Delivery": ["courier", "late"],\n\t"价格": ["贵", "便宜"], "no": []}', "utf-8"),

@@ -112,7 +112,7 @@ class Facets:
 
 
 def group_key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".。")
 
 
 def find_facets(table: Table, text_at: int, settings: FacetSettings | None = None) -> Facets:

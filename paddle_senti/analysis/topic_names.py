@@ -30,6 +30,7 @@ _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _HEADER = re.compile(
     r"(topic ?)?names?|topics?|category|categories|themes?|主题|主題|话题|話題|名称|类别", re.IGNORECASE
 )
+_EXAMPLES_HEADER = re.compile(r"example|word|term|synonym|例|[词詞]", re.IGNORECASE)
 _FORM = "Give names such as `price, service`, or a line such as `delivery: courier, late` for each topic."
 
 _Entry = tuple[Any, Any]
@@ -134,8 +135,17 @@ def _in_rows(rows: Iterable[Iterable[Any]]) -> Iterator[_Entry]:
     for place, cells in enumerate(filled[:_TITLE_ROWS]):
         at = next((at for at, cell in enumerate(cells) if _HEADER.fullmatch(cell)), None)
         if at is not None and (at == 0 or place == 0 or not cells[0]):
-            return ((row[at], row[:at] + row[at + 1 :]) for row in filled[place + 1 :] if len(row) > at)
+            unread = {at, *_columns_of_notes(cells)}
+            below = (row for row in filled[place + 1 :] if len(row) > at)
+            return ((row[at], [cell for column, cell in enumerate(row) if column not in unread]) for row in below)
     return ((name, examples) for name, *examples in (filter(None, cells) for cells in filled))
+
+
+def _columns_of_notes(header: list[str]) -> list[int]:
+    """Where a header names the examples' columns, those with other names hold something else."""
+    if not any(map(_EXAMPLES_HEADER.search, header)):
+        return []
+    return [column for column, name in enumerate(header) if name and not _EXAMPLES_HEADER.search(name)]
 
 
 def _examples(written: Any) -> list[str]:

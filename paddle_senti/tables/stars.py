@@ -9,7 +9,7 @@ _HALF = re.compile(r"\s*(?:½|⯪|⯨|半|and a half)")
 _NUMERALS = dict(zip("一二三四五两", "123452", strict=True), one="1", two="2", three="3", four="4", five="5")
 _NUMERAL = re.compile(r"(?<![a-z])(?:one|two|three|four|five)(?![a-z])|[一二三四五两]")
 _SCALE = r"(?:/|out of|of|von|sur|de|su|van|最多|满分)\s*{0}(?:[.,]0)?(?!\d)|{0}\s*つ星のうち"
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+\d+)?")
 _WORDING = re.compile(
     rf"[\s{_FULL}{_EMPTY}:,.()\[\]_颗顆星级級分]|(?<=\S)-|stars?|rated|rating|points?|sterne?n?|étoiles?|estrellas?|stelle|[评評]"
 )
