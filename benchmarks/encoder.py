@@ -24,6 +24,7 @@ from paddle_senti import runtime
 from paddle_senti.config import DataSettings
 from paddle_senti.dataset.loading import load_corpus
 from paddle_senti.features.pretrained_files import locate
+from paddle_senti.ops.cpu.bits import HAS_BFLOAT16
 
 MODELS = {
     "minilm6": "sentence-transformers/all-MiniLM-L6-v2",
@@ -31,6 +32,7 @@ MODELS = {
     "bert": "google-bert/bert-base-uncased",
 }
 STEPS = {"minilm6": 100, "minilm12": 80, "bert": 40}
+PRECISION = "bfloat16" if HAS_BFLOAT16 else "float32"  # without the instructions, PyTorch is slower in bfloat16
 WORKLOADS = ("one sentence", "10,000 sentences", "long reviews")
 AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
@@ -41,7 +43,7 @@ AVX2 = {
 }
 # Each part's title, our contender, its peers and their environment.
 PARTS = {
-    "predict": ("Prediction", "ours int8", ("PyTorch bfloat16", "ONNX Runtime int8"), {}),
+    "predict": ("Prediction", "ours int8", (f"PyTorch {PRECISION}", "ONNX Runtime int8"), {}),
     "avx2": ("Prediction, held to AVX2", "ours int8", ("PyTorch float32",), AVX2),
     "export": ("The export under Paddle Inference", "ours export", ("PyTorch float32",), {}),
 }
@@ -107,7 +109,7 @@ def compare_prediction(part, jobs, options):
 def compare_training(jobs, options):
     rows = []
     for model, file in jobs.items():
-        ours, peer = (contend(name, "train", file, options, {}) for name in ("ours bfloat16", "PyTorch bfloat16"))
+        ours, peer = (contend(f"{name} {PRECISION}", "train", file, options, {}) for name in ("ours", "PyTorch"))
         forms = {"speed": ",.0f", "accuracy": ".3f", "megabytes": ",.0f"}
         pairs = [f"{ours[key]:{form}} / {peer[key]:{form}}" for key, form in forms.items()]
         rows.append(
@@ -121,13 +123,18 @@ def compare_training(jobs, options):
         )
     columns = ["Model", "Times PyTorch", "Pieces a second", "Development accuracy", "Peak megabytes"]
     columns += ["Our int8 labels that equal float32's", "Our accuracy in float32"]
-    show("Training with fused AdamW, on batches of 32 sentences of like length: ours / PyTorch bfloat16", columns, rows)
+    show(f"Training in {PRECISION} with fused AdamW, on batches of 32 sentences: ours / PyTorch", columns, rows)
 
 
 def check_exactness(jobs):
     results = {model: measure("encoder_ours.py", file, "check", "ours") for model, file in jobs.items()}
     rows = [[model, *(f"{gap:.1e}" for gap in gaps.values())] for model, gaps in results.items()]
-    columns = ["Model", "Portable form", "Kernels in float32", "bfloat16 gradient's distance from the portable form's"]
+    columns = [
+        "Model",
+        "Portable form",
+        "Kernels in float32",
+        f"Distance of the kernels' {PRECISION} gradient",
+    ]
     show("The greatest difference from PaddleNLP's hidden states", columns, rows)
 
 

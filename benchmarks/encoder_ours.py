@@ -44,7 +44,7 @@ def inputs_of(network, features):
 
 def on_export(engine, rows):
     features = features_of(rows)
-    return lambda: engine.run(features)["label.probabilities"]
+    return lambda: engine.run(features, ["label.probabilities"])["label.probabilities"]
 
 
 def on_kernels(network, rows):

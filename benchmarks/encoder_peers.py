@@ -48,7 +48,8 @@ def torch_side(job, task, contender):
         {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": 0.01},
         {"params": [weight for weight in weights if weight.ndim == 1], "weight_decay": 0},
     ]
-    optimizer, bfloat16 = torch.optim.AdamW(groups, fused=True), torch.autocast("cpu", torch.bfloat16)
+    optimizer = torch.optim.AdamW(groups, fused=True)
+    bfloat16 = torch.autocast("cpu", enabled="bfloat16" in contender)
 
     def step(rows, labels, rate):
         model.train()

@@ -23,7 +23,7 @@ def measure(script, *arguments, python=sys.executable, **environment):
     command = [str(python), str(HERE / script), *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
     if result.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{result.stderr[-3000:]}")
+        sys.exit(f"{' '.join(command)} failed with status {result.returncode}:\n{result.stderr[-3000:]}")
     print(script, *arguments, result.stdout.splitlines()[-1], file=sys.stderr)
     return json.loads(result.stdout.splitlines()[-1])
 
