@@ -66,11 +66,9 @@ def analyze(
     **given: Any,
 ) -> None:
     """Find the sentiment, the aspects, the topics and the emotion causes of reviews, with no training."""
-    from paddle_senti.analysis.table_job import analyze_table
     from paddle_senti.analysis.topic_names import file_or_names, read_topics
     from paddle_senti.cli import render, sources
     from paddle_senti.cli.console import say
-    from paddle_senti.cli.topic_table import show_topics
     from paddle_senti.core import files
     from paddle_senti.inference import bulk
     from paddle_senti.tables.columns import TEXT
@@ -95,6 +93,9 @@ def analyze(
         scored = bulk.score_with(read, table, settings, small=explain)
         render.show_records(records for _, records in scored)
         return
+
+    from paddle_senti.analysis.table_job import analyze_table  # its clustering is slow to import
+    from paddle_senti.cli.topic_table import show_topics
 
     if output:
         check_output(table, output)
