@@ -3,7 +3,7 @@
 python benchmarks/analyze.py DOCUMENTS --peer-python PYTHON
 
 DOCUMENTS is what `python -m corpora` wrote, and PYTHON has torch and transformers.
-The texts are DynaSent's first test round.
+The texts are every third of DynaSent's first test round.
 """
 
 import argparse
@@ -20,7 +20,7 @@ parser.add_argument("--peer-python", default=sys.executable)
 options = parser.parse_args()
 
 with (options.documents / "dynasent_r1/test.jsonl").open(encoding="utf-8") as lines:
-    texts = [json.loads(line)["text"] for line in lines]
+    texts = [json.loads(line)["text"] for line in lines][::3]
 with tempfile.TemporaryDirectory() as folder:
     file = Path(folder, "texts.json")
     file.write_text(json.dumps([{"text": text} for text in texts]))

@@ -22,7 +22,7 @@ def ours():
     return {
         "analyze": rate(analyzer.analyze, texts),
         "analyze, explained": rate(lambda some: analyzer.analyze(some, explain=True), texts),
-        "sentiment-en": rate(paddle_senti.load("sentiment-en").predict, texts * 5),
+        "sentiment-en": rate(paddle_senti.load("sentiment-en").predict, texts * 15),
     }
 
 
@@ -30,14 +30,16 @@ def peer():
     import torch
     from transformers import pipeline
 
-    name, some = "distilbert/distilbert-base-uncased-finetuned-sst-2-english", texts[::6]
+    name, some = "distilbert/distilbert-base-uncased-finetuned-sst-2-english", texts[::3]
     plain = pipeline("sentiment-analysis", name)
-    halved = pipeline("sentiment-analysis", name, dtype=torch.bfloat16)
-    return {
+    rates = {
         "pipeline, as it comes": rate(plain, some),
         "pipeline, sorted batches of 32": rate(lambda some: plain(sorted(some, key=len), batch_size=32), some),
-        "pipeline, the same in bfloat16": rate(lambda some: halved(sorted(some, key=len), batch_size=32), some),
     }
+    if torch.cpu._is_avx512_bf16_supported():  # elsewhere it is many times slower
+        halved = pipeline("sentiment-analysis", name, dtype=torch.bfloat16)
+        rates["pipeline, the same in bfloat16"] = rate(lambda some: halved(sorted(some, key=len), batch_size=32), some)
+    return rates
 
 
 print(json.dumps({"ours": ours, "peer": peer}[sys.argv[1]]()))

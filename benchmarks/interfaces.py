@@ -3,7 +3,7 @@
     python benchmarks/interfaces.py [MODEL ...]
 
 With no model: the ready ones and `analyze`. The command line's seconds include starting and loading. A
-polarity model judges three given terms. A BERT gets 100 texts and 2,000 characters.
+polarity model judges three given terms. An encoder gets 100 texts and 2,000 characters.
 """
 
 import json
@@ -22,11 +22,15 @@ from paddle_senti.text.sentences import sentences
 TERMS = ["food", "service", "place", "房间", "服务", "酒店"]
 
 
+def is_encoder(model):
+    return any(word in model for word in ("bert", "reviews", "analyze"))
+
+
 def inputs_for(model):
-    is_chinese, is_bert = "zh" in model or "ece" in model, "bert" in model
+    is_chinese = "zh" in model or "ece" in model
     reviews = reviews_in("chnsenticorp" if is_chinese else "review_text/restaurant_zomato.txt.gz")
     texts = [review[a:b] for review in reviews for a, b in sentences(review) if b - a > (15 if is_chinese else 40)]
-    count, size = (100, 2000) if is_bert else (10_000, 100_000)
+    count, size = (100, 2000) if is_encoder(model) else (10_000, 100_000)
     return {"one": texts[:1], "many": texts[1 : count + 1], "long": [" ".join(texts[::-1])[:size]]}
 
 
@@ -37,7 +41,7 @@ def in_python(model, engine):
         predictor = paddle_senti.load(model, engine)
         run, options = predictor.predict, {"aspects": TERMS} if predictor.layers == ["polarity"] else {}
     seconds, inputs = {}, inputs_for(model)
-    run(inputs["many"][:300] if "bert" not in model else inputs["one"], **options)
+    run(inputs["many"][: 10 if is_encoder(model) else 300], **options)
     for size in ("long", "many", *["one"] * 5):
         with timed(seconds, size):
             run(inputs[size], **options)
@@ -71,5 +75,6 @@ if __name__ == "__main__":
     if sys.argv[-1] in ("dynamic", "inference"):
         print(json.dumps(in_python(*sys.argv[1:])))
     else:
-        rows = [every_interface(model) for model in sys.argv[1:] or [*READY, "analyze-en", "analyze-zh"]]
+        ready = [name for name, model in READY.items() if not model.head_of]
+        rows = [every_interface(model) for model in sys.argv[1:] or [*ready, "analyze-en", "analyze-zh"]]
         show("Milliseconds for one / many / long", ("", "Python", "Paddle Inference", "HTTP", "Command"), rows)

@@ -102,6 +102,7 @@ def span_means(values: Rows, ranges: Ragged) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
+    """SciPy's would add a fifth of a second to every command's start."""
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
 
