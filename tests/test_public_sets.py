@@ -14,7 +14,7 @@ from corpora.judgements import Judgement, bare, judged, token_span
 from corpora.leaks import leaking, wording
 from corpora.output import record
 from corpora.quoted import ABSENT, located, tuples
-from corpora.reviews import made
+from corpora.reviews import labelled, made
 from corpora.sets import written
 from corpora.source import Annotated, Origin, Source, starred
 from corpora.triplets import read_triplets
@@ -127,3 +127,12 @@ def test_joined_clauses_keep_their_spans_links_and_labels(seed):
         assert pairs <= {("Warm", "bread"), ("kept dropping", "Wifi"), ("Loved it !", None)}
         sides = set(document.labels("opinions"))
         assert document.label == (sides.pop() if len(sides) == 1 else None)
+
+
+def test_labels_find_their_sentences_by_digest(tmp_path, monkeypatch):
+    monkeypatch.setattr(labelled, "FOLDER", tmp_path)
+    (tmp_path / "en.txt").write_text(f"{labelled.digest('It broke.')} -\n{labelled.digest('In no set.')} 0\n")
+    (tmp_path / "zh.txt").write_text(f"{labelled.digest('屏幕很好，太贵。')} ? 0:2,+,2:4 ,-,5:7\n")
+    sets = labelled.labelled_sentences(["I bought one. It broke.", "昨天到的。屏幕很好，太贵。"])
+    assert [(each.text, each.label, each.aspects) for each in sets["labelled_en"]] == [("It broke.", "negative", None)]
+    assert sets["labelled_zh"] == [written.parsed("? [1 屏幕]{+1 很好}，{- 太贵}。")]

@@ -13,9 +13,11 @@ import yaml
 from corpora import output
 from corpora.reviews import made
 from corpora.reviews.body import write_body
+from corpora.reviews.labelled import labelled_sentences
 from corpora.reviews.topics import add_vectors
 from paddle_senti.document import NEGATIVE, NEUTRAL, POSITIVE, Document
 
+_STAGES = ("train.jsonl", "finishing.jsonl")
 _SHARES = {POSITIVE: 0.4, NEGATIVE: 0.45, NEUTRAL: 0.15}
 _LONGEST_CLAUSE = {"en": 60, "zh": 20}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -46,19 +48,21 @@ def main(documents: Path, folder: Path, terms: tuple[str, ...], share: float) ->
         write_body(
             [document.text for each in sets.values() for document in _drawn(each, min(len(each), 4000), chance)], body
         )
+    found = labelled_sentences(document.text for each in sets.values() for document in each)
+    sets |= {name: each for name, each in found.items() if each}
     add_vectors([document for each in sets.values() for document in each], body)
     chance = random.Random(1)  # the same draw, whether or not the body was there
-    counts = {name: round(count * share) for name, count in (mix["counts"] | mix["made"]).items()}
-    drawn = _made(sets, counts, chance)
-    for name, each in sets.items():
-        draw = _balanced if name in mix["balanced"] else _drawn
-        drawn += draw(each, counts[name], chance)
-    output.write_documents(drawn, folder / "train.jsonl")
-    click.echo(f"{len(drawn):,} documents, {sum(len(document.text) for document in drawn):,} characters")
-    finishing = chance.sample(drawn, round(mix["finishing"]["again"] * share))
-    for name, count in mix["finishing"]["counts"].items():
-        finishing += _drawn(sets[name], round(count * share), chance)
-    output.write_documents(finishing, folder / "finishing.jsonl")
+    wanted, unseen = mix["counts"] | mix["labelled"] | mix["made"], sets
+    for stage, file in enumerate(_STAGES):
+        counts = {name: round(both[stage] * share) for name, both in wanted.items()}
+        drawn = _made(sets, counts, chance)
+        for name, each in sets.items():
+            draw = _balanced if name in mix["balanced"] else _drawn
+            drawn += draw(unseen[name] if len(unseen[name]) >= counts[name] else each, counts[name], chance)
+        output.write_documents(drawn, folder / file)
+        click.echo(f"{file}: {len(drawn):,} documents, {sum(len(document.text) for document in drawn):,} characters")
+        seen = {document.text for document in drawn}
+        unseen = {name: [document for document in each if document.text not in seen] for name, each in sets.items()}
     for language, names in mix["fast_tier"].items():
         for split, most in (("train", None), ("dev", 500)):
             labelled = [each for name in names if name in sets for each in _labelled(documents / name, split)[:most]]

@@ -1,69 +1,71 @@
-# How many documents `reviews` learns from in each set. A set that is smaller is repeated.
+# How many documents each of the two stages of `reviews` draws from each set. A set that is smaller is repeated.
 # No aspect label comes from books, groceries, pets, toys or cosmetics in Chinese, which are scored as unseen domains.
 
 counts:
-  written_en: 11000
-  written_zh: 9400
-  written_sentences: 4600
-  written_other: 900
-  written_indirect: 0
-  dmaste_beauty: 528
-  dmaste_electronics: 1382
-  dmaste_fashion: 829
-  dmaste_home: 1043
-  dmaste_beauty_tokenised: 400
-  dmaste_electronics_tokenised: 900
-  dmaste_fashion_tokenised: 600
-  dmaste_home_tokenised: 800
-  memd_clothing: 400
-  memd_hotel: 400
-  memd_laptop: 400
-  memd_restaurant: 600
-  opener_en: 400
-  mams: 2500
-  tsa_md: 658
-  m_absa_zh_laptop: 800
-  sighan2024_dimabsa: 5000
-  amazon_stars_book: 60
-  amazon_stars_electronics: 60
-  amazon_stars_fashion: 60
-  amazon_stars_grocery: 60
-  amazon_stars_home: 60
-  amazon_stars_pet: 60
-  amazon_stars_toy: 60
-  womens_clothing: 300
-  cebab: 2500
-  imdb: 200
-  sst2: 2500
-  sst2_phrases: 4000
-  sst_neutral_phrases: 500
-  uci_phone: 900
-  uci_restaurant: 900
-  tweeteval: 3000
-  tweet_sentiment_extraction: 1500
-  vader_amazon: 600
-  vader_editorials: 400
-  vader_tweets: 600
-  goemotions: 500
-  online_shopping: 3600
-  nlpcc2014_sc: 1200
-  smp2020_general: 400
-  nlpcc2013_emotion: 400
-  lex_vader: 700
-  lex_afinn: 400
-  lex_emoji: 116
+  written_en: [11000, 4200]
+  written_zh: [9400, 3800]
+  written_sentences: [4600, 2300]
+  written_other: [900, 400]
+  written_indirect: [0, 800]
+  dmaste_beauty: [528, 150]
+  dmaste_electronics: [1382, 400]
+  dmaste_fashion: [829, 250]
+  dmaste_home: [1043, 300]
+  dmaste_beauty_tokenised: [400, 350]
+  dmaste_electronics_tokenised: [900, 950]
+  dmaste_fashion_tokenised: [600, 550]
+  dmaste_home_tokenised: [800, 720]
+  memd_clothing: [400, 200]
+  memd_hotel: [400, 0]
+  memd_laptop: [400, 400]
+  memd_restaurant: [600, 400]
+  opener_en: [400, 0]
+  mams: [2500, 4200]
+  tsa_md: [658, 200]
+  m_absa_zh_laptop: [800, 300]
+  sighan2024_dimabsa: [5000, 1200]
+  amazon_stars_book: [60, 60]
+  amazon_stars_electronics: [60, 60]
+  amazon_stars_fashion: [60, 60]
+  amazon_stars_grocery: [60, 60]
+  amazon_stars_home: [60, 60]
+  amazon_stars_pet: [60, 60]
+  amazon_stars_toy: [60, 60]
+  womens_clothing: [300, 200]
+  cebab: [2500, 500]
+  imdb: [200, 260]
+  sst2: [2500, 1000]
+  sst2_phrases: [4000, 1200]
+  sst_neutral_phrases: [500, 200]
+  uci_phone: [900, 0]
+  uci_restaurant: [900, 0]
+  tweeteval: [3000, 5000]
+  tweet_sentiment_extraction: [1500, 1200]
+  vader_amazon: [600, 400]
+  vader_editorials: [400, 500]
+  vader_tweets: [600, 400]
+  goemotions: [500, 400]
+  online_shopping: [3600, 5000]
+  nlpcc2014_sc: [1200, 800]
+  smp2020_general: [400, 200]
+  nlpcc2013_emotion: [400, 500]
+  lex_vader: [700, 300]
+  lex_afinn: [400, 100]
+  lex_emoji: [116, 116]
+
+# Sentences of those sets that a language model labelled: see labelled.py.
+labelled:
+  labelled_en: [0, 22000]
+  labelled_zh: [0, 6500]
 
 # Made from the written examples and SIGHAN's: see made.py.
 made:
-  joined_en: 3000
-  joined_zh: 3500
-  among_facts_en: 80
-  among_facts_zh: 50
-  identities_en: 600
-  identities_zh: 250
-
-# The short second stage learns ratings in words and requests, among a sample of the first stage's documents.
-finishing: {again: 3300, counts: {written_indirect: 700}}
+  joined_en: [3000, 1500]
+  joined_zh: [3500, 2200]
+  among_facts_en: [80, 150]
+  among_facts_zh: [50, 80]
+  identities_en: [600, 500]
+  identities_zh: [250, 250]
 
 # Drawn with equal numbers of praise and complaints, and half as many in between, as most customers give five stars.
 balanced: [amazon_stars_book, amazon_stars_electronics, amazon_stars_fashion, amazon_stars_grocery, amazon_stars_home,

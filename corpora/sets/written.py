@@ -20,7 +20,7 @@ ORIGIN = Origin(
     credit="Model-written and model-labelled for this project",
     repository="This project",
 )
-_LABELS = {"+": POSITIVE, "-": NEGATIVE, "0": NEUTRAL, "?": None}
+LABELS = {"+": POSITIVE, "-": NEGATIVE, "0": NEUTRAL, "?": None}
 _MARK = re.compile(r"\[(?P<number>\d) (?P<term>[^\]]+)\]|\{(?P<sign>[-+0])(?P<about>\d*) (?P<words>[^}]+)\}")
 _BLOCK, _DEV_EVERY = 10, 16  # neighbours are often minimal pairs, so they are held out together
 
@@ -35,7 +35,7 @@ def parsed(line: str) -> Annotated:
         if mark["term"]:
             aspects[mark["number"]] = span
         else:
-            opinions.append((span, _LABELS[mark["sign"]], mark["about"]))
+            opinions.append((span, LABELS[mark["sign"]], mark["about"]))
         text, done = text + words, mark.end()
     text += marked[done:]
     judgements = [
@@ -44,7 +44,7 @@ def parsed(line: str) -> Annotated:
         for number in about or [""]
     ]
     document = judged(text, judgements) if judgements else Annotated(text, aspects=[], opinions=[])
-    document.label = _LABELS[line[0]]
+    document.label = LABELS[line[0]]
     return document
 
 
@@ -53,7 +53,7 @@ def read(folder: str) -> Splits:
     lines = [line for file in files for line in file.read_text("utf-8").split("\n") if line]
     splits: Splits = {"train": [], "dev": []}
     for number, line in enumerate(lines):
-        document = Annotated(line[2:], _LABELS[line[0]]) if folder == "sentences" else parsed(line)
+        document = Annotated(line[2:], LABELS[line[0]]) if folder == "sentences" else parsed(line)
         splits["dev" if number // _BLOCK % _DEV_EVERY == 0 else "train"].append(document)
     return splits
 
