@@ -53,13 +53,15 @@ class _Layer(nn.Layer):
         self.norm1, self.norm2 = nn.LayerNorm(plan.size, plan.epsilon), nn.LayerNorm(plan.size, plan.epsilon)
 
     def forward(self, states: Tensor, hidden: Tensor) -> Tensor:
-        """`states` are [W, L, D]. `hidden` [W, 1, 1, L] is `LOWEST` for padding."""
+        """`states` are [W, L, D]. `hidden` [W, heads, L, 1] is `LOWEST` for padding."""
         size = states.shape[2] // self.heads
         queries, keys, values = (
             self.self_attn[f"{name}_proj"](states).reshape([0, 0, self.heads, size]).transpose([0, 2, 1, 3])
             for name in "qkv"
         )  # [W, heads, L, size]
-        weights = self._dropout(F.softmax(paddle.matmul(queries * size**-0.5, keys, transpose_y=True) + hidden))
+        # One more column in the product adds `hidden`, which Paddle would broadcast many times more slowly.
+        queries = paddle.concat([queries * size**-0.5, paddle.ones_like(hidden)], 3)
+        weights = self._dropout(F.softmax(paddle.matmul(queries, paddle.concat([keys, hidden], 3), transpose_y=True)))
         mixed = paddle.matmul(weights, values).transpose([0, 2, 1, 3]).reshape([0, 0, self.heads * size])
         states = self.norm1(states + self._dropout(self.self_attn["out_proj"](mixed)))
         return self.norm2(states + self._dropout(self.linear2(self.activation(self.linear1(states)))))
@@ -117,7 +119,7 @@ class Transformer(nn.Layer):
         states, packing = self.embeddings["layer_norm"](paddle.add_n(found)), Packing(positions, lengths)
         if self.training and self.rate:
             states = F.dropout(states, self.rate)
-        hidden = (1 - packing.mask.transpose([0, 2, 1]).unsqueeze(1)) * LOWEST
+        hidden = paddle.tile((1 - packing.mask.unsqueeze(1)) * LOWEST, [1, self.plan.heads, 1, 1])
         for layer in self.encoder["layers"]:
             states = layer(states, hidden)
         return packing.pack(states)
