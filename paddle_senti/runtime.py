@@ -189,6 +189,7 @@ def with_loops(function: Callable[..., Any]) -> Callable[..., Any]:
     """Networks are exported by tracing. Wrap a function in this if it loops over a tensor's length.
 
     Loop with `while`: an exported `range` is a tensor, which every step has to slice.
+    Bind no new name inside the loop: Paddle 3.3 then reads freed memory, and about one export in ten crashes.
     """
     return function if paddle.in_dynamic_mode() else paddle.jit.dy2static.convert_call_func.convert_call(function)
 

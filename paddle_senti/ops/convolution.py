@@ -103,9 +103,8 @@ def _add_blocks(
     block = _DYNAMIC_BLOCK if paddle.in_dynamic_mode() else _BLOCK
     start, pieces = 0, paddle.shape(used)[0]
     while start < pieces:
-        stop = start + block
-        sums = _add_block(sums, tables, taps, mask, owners, span(used, 0, start, stop))
-        start = stop
+        sums = _add_block(sums, tables, taps, mask, owners, span(used, 0, start, start + block))
+        start = start + block
     return sums
 
 

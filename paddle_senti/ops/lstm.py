@@ -11,7 +11,7 @@ from paddle import Tensor
 from paddle_senti import runtime
 from paddle_senti.ops.cpu import bilstm, bridge, lstm
 from paddle_senti.ops.packed import Packing, dropout
-from paddle_senti.ops.sequence import LOWEST, at, look_up, mask_of, max_over_time, running_max, span
+from paddle_senti.ops.sequence import LOWEST, Step, at, look_up, mask_of, max_over_time, running_max, span
 
 _CHUNK_TOKENS = 1024
 _CHUNK_STEPS = 128
@@ -150,15 +150,18 @@ def _run_layer(
     peaks = paddle.full([texts, 4 * units], LOWEST)
     peepholes = [state + row for row in layer.peepholes.unbind()]  # broadcast once
     turned = paddle.arange(steps * texts, dtype="int64").reshape([steps, texts]).flip([0]).flatten()
-    chunks, turn = [], 0
+
+    def lower(turn: Step) -> Tensor:
+        return paddle.gather(below[count - 1 - turn].reshape([-1, depth * units]), turned)
+
+    def inputs(turn: Step) -> Tensor:
+        own = paddle.gather(table, at(words, turn).flatten())
+        return (own + paddle.matmul(lower(turn), lower_weight) if depth > 0 else own).reshape([-1, texts, 4 * units])
+
+    chunks, outputs, turn = [], paddle.zeros_like(state), 0
     while turn < count:
-        inputs = paddle.gather(table, at(words, turn).flatten())
-        lower = paddle.gather(below[count - 1 - turn].reshape([-1, depth * units]), turned) if depth > 0 else state
-        if depth > 0:
-            inputs = inputs + paddle.matmul(lower, lower_weight)
-        inputs = inputs.reshape([-1, texts, 4 * units])
-        outputs, state, cell, peaks = _run_chunk(inputs, own_weight, peepholes, state, cell, peaks, is_top)
-        chunks.append(paddle.concat([lower, outputs], axis=1) if depth > 0 and not is_top else outputs)
+        outputs, state, cell, peaks = _run_chunk(inputs(turn), own_weight, peepholes, state, cell, peaks, is_top)
+        chunks.append(paddle.concat([lower(turn), outputs], axis=1) if depth > 0 and not is_top else outputs)
         turn += 1
     return chunks, peaks
 
@@ -170,21 +173,24 @@ def _run_chunk(
     units, steps = weight.shape[0], paddle.shape(inputs)[0]
     states, step = [], 0
     while step < steps:
-        gate_inputs = at(inputs, step)
-        if is_top:
-            peaks = running_max(peaks, gate_inputs).reshape([-1, 4 * units])
-        state, cell = _step(gate_inputs + paddle.matmul(state, weight), peepholes, cell)
+        state, cell, peaks = _step(at(inputs, step), weight, peepholes, (state, cell, peaks), is_top)
         states.append(state)
         step += 1
     return paddle.concat(states).reshape([-1, units]), state, cell, peaks
 
 
 @paddle.jit.not_to_static
-def _step(gates: Tensor, peepholes: list[Tensor], cell: Tensor) -> tuple[Tensor, Tensor]:
-    """The next state and cell."""
+def _step(
+    inputs: Tensor, weight: Tensor, peepholes: list[Tensor], earlier: tuple[Tensor, Tensor, Tensor], is_top: bool
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The next state, cell and peaks."""
+    state, cell, peaks = earlier
+    if is_top:
+        peaks = running_max(peaks, inputs).reshape([-1, weight.shape[1]])
+    gates = inputs + paddle.matmul(state, weight)
     candidate, admit, keep, emit = gates.split(4, axis=1)
     admit = F.sigmoid(admit + peepholes[0] * cell)
     keep = F.sigmoid(keep + peepholes[1] * cell)
     cell = paddle.tanh(candidate) * admit + cell * keep
     emit = F.sigmoid(emit + peepholes[2] * cell)
-    return emit * paddle.tanh(cell), cell
+    return emit * paddle.tanh(cell), cell, peaks

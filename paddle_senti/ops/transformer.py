@@ -131,9 +131,14 @@ def _in_groups(
     """`read_windows`, for so many windows at a time."""
     parts, first, count = [], paddle.zeros_like(group), paddle.shape(starts)[0].astype("int64")
     while first < count:
-        rows = paddle.arange(first, paddle.minimum(first + group, count), dtype="int64")
         parts.append(
-            transformer.read_windows(pieces, segments, paddle.gather(starts, rows), paddle.gather(lengths, rows))
+            transformer.read_windows(pieces, segments, _part(starts, first, group), _part(lengths, first, group))
         )
         first = first + group
     return paddle.concat(parts).reshape([-1, transformer.plan.size])
+
+
+@paddle.jit.not_to_static
+def _part(values: Tensor, first: Tensor, count: Tensor) -> Tensor:
+    stop = paddle.minimum(first + count, paddle.shape(values)[0].astype("int64"))
+    return paddle.gather(values, paddle.arange(first, stop, dtype="int64"))
