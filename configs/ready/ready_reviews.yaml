@@ -1,4 +1,4 @@
-# The ready model reviews: a short second stage. `make reviews` writes its files, and trains both stages.
+# The ready model reviews: the second stage. `make reviews` writes its files, and trains both stages.
 init_from: ready_reviews_broad
 
 data:
@@ -12,7 +12,7 @@ head_weights: {aspects: 6, opinions: 2}
 
 features:
   encoder: output/reviews_data/body
-  max_pieces: 96   # it learns mostly from short texts, and misses half of the aspects in a much longer window
+  max_pieces: 64   # it learns mostly from short texts, and misses many opinions in a longer window
   skip_markup: true
 
 model:
@@ -23,9 +23,9 @@ model:
 training:
   batch_size: 16
   optimizer: adamw
-  learning_rate: 0.0002
-  body_learning_rate: 0.00005
-  warmup: 0.1
+  learning_rate: 0.0005
+  body_learning_rate: 0.00013
+  warmup: 0.03
   decay: linear
   clip_norm: 2
   max_imbalance: null

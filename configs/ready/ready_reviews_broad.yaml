@@ -10,7 +10,7 @@ head_weights: {aspects: 6, opinions: 2}
 
 features:
   encoder: output/reviews_data/body
-  max_pieces: 96   # it learns mostly from short texts, and misses half of the aspects in a much longer window
+  max_pieces: 64   # it learns mostly from short texts, and misses many opinions in a longer window
   skip_markup: true
 
 model:
